@@ -1,0 +1,1 @@
+//! Turns DOS DEBUG listings into bytes, names and diagnostics.

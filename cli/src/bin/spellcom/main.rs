@@ -1,0 +1,3 @@
+//! The `spellcom` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The 8088, with the additions of the 80186.

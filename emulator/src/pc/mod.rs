@@ -1,0 +1,1 @@
+//! The machine around the processor: DOS, the BIOS, video and the timer.

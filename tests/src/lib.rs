@@ -1,0 +1,1 @@
+//! Builds the project's listings and executes them in the emulator.
