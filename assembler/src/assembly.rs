@@ -1,0 +1,212 @@
+//! A program, assembled: the stages in order, and what callers may ask of the result.
+
+use std::sync::Arc;
+
+use crate::check::{Checked, other_dialect};
+use crate::diagnostic::{Diagnostic, Level, Report};
+use crate::image::{Image, OutputFile};
+use crate::isa::{Dialect, decode};
+use crate::layout::Layout;
+use crate::program::{Definition, Kind, Program, read};
+use crate::prompt::Prompt;
+use crate::source::{Includes, Source, Sources, Span};
+use crate::syntax::{Command, Node, address_comment, split_word, trim};
+
+/// The bytes, names and diagnostics of a program.
+#[derive(Debug)]
+pub struct Assembly {
+    pub(crate) program: Program,
+    pub(crate) layout: Layout,
+    pub(crate) image: Image,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// A line that places bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The line without its label and comment.
+    pub span: Span,
+    /// The address of its first byte.
+    pub address: u16,
+    /// How many bytes it places.
+    pub size: u32,
+    /// What they are.
+    pub content: Content,
+}
+
+/// What a [`Line`] says that its bytes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// An instruction, or DB with a comment that spells the instruction.
+    Code,
+    /// DB, DW or DD, or `e` with a string.
+    Data,
+    /// Bytes in hex from `e`, `f`, `m` or a dump, which could be either.
+    Bytes,
+}
+
+/// A label or a numeric `#define`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name<'a> {
+    /// As its definition spells it.
+    pub name: &'a str,
+    /// Where that is.
+    pub span: Span,
+    /// Its address or number.
+    pub value: i64,
+    /// Whether it names a line.
+    pub is_label: bool,
+}
+
+/// A comment that starts with `@test` or `@changes`.
+#[derive(Clone, Copy)]
+pub struct Annotation<'a> {
+    /// `test` or `changes`.
+    pub keyword: &'static str,
+    /// The rest of the comment.
+    pub text: &'a str,
+    /// Where that is.
+    pub span: Span,
+    /// The address of the next byte placed after it.
+    pub address: u16,
+    /// Whether it came by `#include`.
+    pub is_included: bool,
+    /// Reads pieces of `text`, with the names that its file sees.
+    pub prompt: Prompt<'a>,
+}
+
+impl Assembly {
+    /// Assembles `listings` as one program. `dialect` is for files that do not state their own.
+    pub fn new(
+        listings: Vec<Source>,
+        dialect: Option<Dialect>,
+        includes: &mut dyn Includes,
+    ) -> Assembly {
+        let mut report = Report::default();
+        let program =
+            read(listings.into_iter().map(Arc::new).collect(), dialect, includes, &mut report);
+        let checked =
+            Checked::new(&program, Layout::new(&program, program.dialect), report.clone());
+        Assembly::conclude(program, checked, report)
+    }
+
+    /// `read` holds what reading the program found.
+    pub(crate) fn conclude(program: Program, mut checked: Checked, mut read: Report) -> Assembly {
+        // Every stale number has the one cause, so that is all there is to say.
+        if let Some(error) =
+            (read.errors() == 0).then(|| other_dialect(&program, &checked)).flatten()
+        {
+            read.add(error);
+            checked.report = read;
+        }
+        Assembly::with_report(program, checked.layout, checked.image, checked.report)
+    }
+
+    pub(crate) fn with_report(
+        program: Program,
+        layout: Layout,
+        mut image: Image,
+        report: Report,
+    ) -> Assembly {
+        if report.errors() > 0 {
+            image.files.clear();
+        }
+        Assembly { program, layout, image, diagnostics: report.finish() }
+    }
+
+    /// Errors and warnings, in the order of the text.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Error)
+    }
+
+    /// The text that spans point into.
+    pub fn sources(&self) -> &Sources {
+        &self.program.sources
+    }
+
+    /// The files to write: none if there are errors, and nearly always one if not.
+    pub fn files(&self) -> &[OutputFile] {
+        &self.image.files
+    }
+
+    /// The whole segment, as the listing leaves it.
+    pub fn memory(&self) -> &[u8] {
+        &self.image.bytes
+    }
+
+    /// Every line that places bytes, in the order of the text.
+    pub fn lines(&self) -> impl Iterator<Item = Line> {
+        (0..self.program.statements.len())
+            .filter(|&index| self.layout.places[index].size > 0)
+            .map(|index| self.line(index))
+    }
+
+    /// The line that placed the byte at `address` last.
+    pub fn line_at(&self, address: u16) -> Option<Line> {
+        self.image.owner(address.into()).map(|index| self.line(index))
+    }
+
+    fn line(&self, index: usize) -> Line {
+        let (statement, place) = (&self.program.statements[index], self.layout.places[index]);
+        let spells_instruction = || {
+            let comment = trim(self.sources().text(statement.comment));
+            let said = split_word(address_comment(comment).map_or(comment, |(_, _, rest)| rest)).0;
+            let bytes =
+                self.memory().get(place.address as usize..place.end() as usize).unwrap_or_default();
+            decode(bytes, 0).is_some_and(|decoded| {
+                decoded.len == bytes.len() && decoded.mnemonic().eq_ignore_ascii_case(said)
+            })
+        };
+        let content = match (&statement.kind, statement.command()) {
+            (Kind::Instruction(_), _) => Content::Code,
+            (Kind::Data(..), _) if statement.is_shown => Content::Bytes,
+            (Kind::Data(..), _) if spells_instruction() => Content::Code,
+            (Kind::Data(..), _) => Content::Data,
+            (_, Some(Command::Enter(_, list)))
+                if list.iter().all(|item| !matches!(item.node, Node::Text(_))) =>
+            {
+                Content::Bytes
+            }
+            (_, Some(Command::Enter(_, list))) if matches!(list[0].node, Node::Text(_)) => {
+                Content::Data
+            }
+            _ => Content::Bytes,
+        };
+        Line { span: statement.span, address: place.address as u16, size: place.size, content }
+    }
+
+    /// Every name that stands for a number, in the order of the text.
+    pub fn names(&self) -> impl Iterator<Item = Name<'_>> {
+        (0..).zip(&self.program.names.symbols).filter_map(|(id, symbol)| {
+            let value = self.layout.value(&self.program, id)?;
+            Some(Name {
+                name: self.sources().text(symbol.span),
+                span: symbol.span,
+                value,
+                is_label: matches!(symbol.definition, Definition::Label),
+            })
+        })
+    }
+
+    /// Every `;@test` and `;@changes`.
+    pub fn annotations(&self) -> impl Iterator<Item = Annotation<'_>> {
+        self.program.annotations.iter().map(|annotation| Annotation {
+            keyword: annotation.keyword,
+            text: self.sources().text(annotation.text),
+            span: annotation.text,
+            address: self.layout.places[annotation.subject].address as u16,
+            is_included: self.program.files[annotation.file].is_included,
+            prompt: Prompt::within(self, annotation.file as u32),
+        })
+    }
+
+    /// Reads typed lines, with the names that the first listing sees.
+    pub fn prompt(&self) -> Prompt<'_> {
+        Prompt::within(self, 0)
+    }
+}

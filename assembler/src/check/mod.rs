@@ -1,0 +1,176 @@
+//! Holds a laid-out program against everything that its listing says about itself.
+
+mod comments;
+mod dialect;
+mod marks;
+mod moved;
+
+pub(crate) use self::comments::{Claim, claims};
+pub(crate) use self::dialect::other_dialect;
+pub(crate) use self::moved::{grown_over, unmarked_address};
+use crate::diagnostic::{Diagnostic, Report, counted};
+use crate::image::Image;
+use crate::isa::{Misfit, explain};
+use crate::layout::{Fault, Layout};
+use crate::program::{Definition, Kind, Program};
+use crate::syntax::{Expr, Scope};
+
+/// A layout, its bytes, and what is wrong with them.
+pub(crate) struct Checked {
+    pub layout: Layout,
+    pub image: Image,
+    pub claims: Vec<Claim>,
+    pub report: Report,
+    /// How many of the listing's own numbers disagree with the layout.
+    pub contradictions: usize,
+}
+
+struct Checker<'a> {
+    program: &'a Program,
+    layout: &'a Layout,
+    report: Report,
+    /// For each statement, whether one above it has an error that leaves its address a guess.
+    is_guess: Vec<bool>,
+    contradictions: usize,
+}
+
+impl Checked {
+    /// Adds to `report`, which holds what reading the program found.
+    pub fn new(program: &Program, layout: Layout, report: Report) -> Checked {
+        let mut checker =
+            Checker { program, layout: &layout, report, is_guess: Vec::new(), contradictions: 0 };
+        checker.values();
+        let image = Image::new(program, &layout, &mut checker.report);
+        let claims = claims(program, &layout);
+        if layout.unsettled.is_none() {
+            checker.shown_addresses();
+            checker.address_comments(&claims);
+            checker.numbers(&claims, &image);
+            moved::check_includes(program, &layout, &mut checker.report);
+        }
+        let Checker { report, contradictions, .. } = checker;
+        Checked {
+            contradictions: contradictions + usize::from(image.cuts_code),
+            layout,
+            image,
+            claims,
+            report,
+        }
+    }
+}
+
+/// Reports the lines that have no bytes whatever their address, for `renumber` to stop at.
+pub(crate) fn unencodable(program: &Program, layout: &Layout) -> bool {
+    (0..program.statements.len()).any(|index| match program.statements[index].instruction() {
+        Some(instruction) if layout.code[index].is_empty() => !matches!(
+            layout.try_encode(program, index, instruction),
+            Err(Fault::Misfit(Misfit::OutOfReach { .. }, ..))
+        ),
+        _ => false,
+    })
+}
+
+impl Checker<'_> {
+    /// Reports each `#define` that has no value and each instruction that has no bytes.
+    fn values(&mut self) {
+        let (program, layout) = (self.program, self.layout);
+        if let Some(restless) = layout.unsettled {
+            let message = "the layout never settles: this line's size or place changes the addresses that decide it";
+            let help = "fix its size, with NEAR on a jump or a number in place of a name";
+            self.report
+                .add(Diagnostic::error(program.statements[restless].span, message).help(help));
+        }
+        for (id, symbol) in (0..).zip(&program.names.symbols) {
+            if let (Definition::Value(expr), None, None) =
+                (&symbol.definition, layout.value(program, id), program.names.text(id))
+                && let Err(Some(error)) = layout.at(program, symbol.statement).evaluate(expr)
+            {
+                self.report.add(*error);
+            }
+        }
+        let mut is_guess = false;
+        for (index, statement) in program.statements.iter().enumerate() {
+            if statement.origin as usize == index && !program.file_of(index).is_included {
+                is_guess = false;
+            }
+            self.is_guess.push(is_guess);
+            is_guess |= matches!(statement.kind, Kind::Broken);
+            let Some(instruction) = statement
+                .instruction()
+                .filter(|_| layout.code[index].is_empty() && !self.report.is_full())
+            else {
+                continue;
+            };
+            let error = match layout.try_encode(program, index, instruction) {
+                Ok(_) => None,
+                Err(Fault::Value(error)) => {
+                    is_guess = true;
+                    error.map(|error| *error)
+                }
+                // The guess may be all that puts it out of reach.
+                Err(Fault::Misfit(Misfit::OutOfReach { distance: 128..160 }, ..))
+                    if is_guess && instruction.target().is_some_and(Expr::is_numeric) =>
+                {
+                    None
+                }
+                Err(Fault::Misfit(misfit, values, address)) => {
+                    is_guess |= !matches!(misfit, Misfit::OutOfReach { .. });
+                    Some(explain(misfit, instruction, &values, address, statement.span))
+                }
+            };
+            error.into_iter().for_each(|error| self.report.add(error));
+        }
+    }
+
+    /// DEBUG printed these addresses, so a difference means that the paste is not what was typed.
+    fn shown_addresses(&mut self) {
+        let mut last = (u32::MAX, 0);
+        for &(index, shown) in &self.program.shown_addresses {
+            let actual = self.layout.own_place(self.program, index).address as u16;
+            let skipped = shown.offset.wrapping_sub(actual) as i16;
+            let this = (self.program.statements[index].origin, skipped);
+            if skipped != 0 && !self.is_guess[index] && std::mem::replace(&mut last, this) != this {
+                self.contradictions += 1;
+                let message = format!(
+                    "this line is at {:04X}, but the code before it ends at {actual:04X}",
+                    shown.offset
+                );
+                let bytes = counted(skipped.unsigned_abs(), "byte");
+                let help = match skipped > 0 {
+                    true => format!(
+                        "a line of {bytes} was lost above it; if the gap is meant, put `a {:X}` before it",
+                        shown.offset
+                    ),
+                    false => format!("a line above it was added, repeated or changed, by {bytes}"),
+                };
+                self.report.add(Diagnostic::error(shown.span, message).help(help));
+            }
+        }
+    }
+
+    /// One warning for each stretch of comments that are out by the same amount.
+    fn address_comments(&mut self, claims: &[Claim]) {
+        for stretch in claims.chunk_by(|this, next| this.shift == next.shift) {
+            let first = &stretch[0];
+            if first.shift == 0 || self.is_guess[first.statement] {
+                continue;
+            }
+            self.contradictions += 1;
+            let others = match stretch.len() - 1 {
+                0 => String::new(),
+                more => format!(
+                    ", and the next {} out by as much",
+                    counted(more, "address comment") + if more == 1 { " is" } else { " are" }
+                ),
+            };
+            let message = format!(
+                "this line is at {:04X}, not {:04X}{others}",
+                first.actual(),
+                first.address
+            );
+            self.report.add(Diagnostic::warning(first.span, message).help(RENUMBER));
+        }
+    }
+}
+
+const RENUMBER: &str = "`spellcom renumber` brings the numbers up to date";

@@ -1,0 +1,81 @@
+//! What cannot safely follow when code moves, by `#include` or by `renumber`.
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::layout::{Layout, OldAddresses, Region};
+use crate::program::{Program, Role};
+use crate::source::Span;
+
+/// The error for a number that points into moved bytes and has no mark.
+pub fn unmarked_address(program: &Program, span: Span, value: u32, region: &Region) -> Diagnostic {
+    Diagnostic::error(span, format!("{value:04X} points into code that has moved, and may or may not be an address"))
+        .note(program.statements[region.statement].span, if region.is_sure { "this line was there" } else { "that was near this line" })
+        .help("if it is one, end that line's comment with `:NAME` and this one's with `>NAME`; if not, end this one's with `>-`")
+}
+
+/// The error for a fixed address that moved code now covers.
+pub fn grown_over(program: &Program, span: Span, value: u32, line: usize) -> Diagnostic {
+    Diagnostic::error(span, format!("the code at {value:04X} has moved, so these bytes would not land on what they did before"))
+        .note(program.statements[line].span, "this is there now")
+        .help("move them out of the way; or, for a patch, mark the address with `>NAME`")
+}
+
+pub(super) fn check_includes(program: &Program, layout: &Layout, report: &mut Report) {
+    if layout.as_written.is_none() {
+        return;
+    }
+    let old = OldAddresses::of_includes(program, layout);
+    let mut is_numbered: Vec<bool> = program.files.iter().map(|file| file.is_numbered).collect();
+    for (index, number, _) in program.numbers() {
+        is_numbered[program.statements[index].file as usize] |= number.role == Role::Jump
+            && number.expr.is_numeric()
+            && layout.follows.contains_key(&number.expr.span.start);
+    }
+    for (index, number, mark) in program.numbers() {
+        let file = program.statements[index].file;
+        let is_marked = mark.is_some_and(|mark| mark.name.is_none() || mark.symbol.is_some());
+        if is_marked
+            || !program.file_of(index).is_included
+            || !is_numbered[file as usize]
+            || report.is_full()
+        {
+            continue;
+        }
+        let Some(value) = layout.written(program, index, number.expr) else { continue };
+        let mut regions = old.at(Some(file), value);
+        match number.role {
+            // A `#define` says that its number is no address, unless bytes are placed at it.
+            Role::Word => {
+                let is_address = |region: &&Region| {
+                    number.expr.is_numeric()
+                        || region.start == value
+                            && program.statements[region.statement].command().is_some()
+                };
+                if let Some(region) =
+                    regions.find(|region| region.has_moved(layout) && is_address(region))
+                {
+                    report.add(unmarked_address(program, number.expr.span, value, region));
+                }
+            }
+            // Moving can change the size of a jump, and with it the distance between blocks.
+            Role::Place => {
+                let offset = layout.offsets[file as usize];
+                let before =
+                    value.checked_sub(1).into_iter().flat_map(|below| old.at(Some(file), below));
+                let drifts = |region: &&Region| {
+                    let place = layout.places[region.statement];
+                    region.statement != index
+                        && i64::from(place.end()) - offset != i64::from(region.end)
+                        && i64::from(place.end()) - offset > i64::from(value)
+                };
+                if let Some(region) = before
+                    .chain(regions)
+                    .filter(|region| program.statements[region.statement].origin as usize != index)
+                    .find(drifts)
+                {
+                    report.add(grown_over(program, number.expr.span, value, region.statement));
+                }
+            }
+            Role::Jump | Role::Other => {}
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! `n`, `r` and `w`: which bytes go into which file, and which are left out.
+
+use super::{Image, MAX_PROGRAM_BYTES, SEGMENT};
+use crate::diagnostic::{Diagnostic, Report, counted, quoted};
+use crate::layout::{COM_START, Layout};
+use crate::program::{Definition, Kind, Program};
+use crate::source::Span;
+use crate::syntax::{Address, Command, Evaluated, Scope, Segment};
+
+/// A file that a program's listing writes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputFile {
+    /// The last part of the `n` name, if there is one. It never leads out of a folder.
+    pub name: Option<String>,
+    /// The address of its first byte.
+    pub start: u16,
+    /// Its contents.
+    pub bytes: Vec<u8>,
+    /// The statement before which it is taken from memory.
+    pub(crate) taken_at: usize,
+}
+
+/// A `w`, with what the commands before it had set.
+#[derive(Clone)]
+struct Write {
+    statement: usize,
+    name: Option<String>,
+    start: usize,
+    len: usize,
+    /// The `rcx` that set the length.
+    sized_by: Option<usize>,
+}
+
+pub struct Writer<'a> {
+    program: &'a Program,
+    layout: &'a Layout,
+    name: Option<String>,
+    /// BX and CX.
+    length: [u16; 2],
+    sized_by: Option<usize>,
+    /// Commands that need a machine, since the last `w`.
+    machine_commands: Vec<Span>,
+    /// The segment that bytes go to, as a number; `None` is the one that DEBUG starts in.
+    segment: Option<(Option<u16>, Span)>,
+    /// The listings are one program, so a `w` in any but the last waits for the rest.
+    waiting: Vec<Write>,
+    last_listing: Option<usize>,
+    last_write: Option<Write>,
+}
+
+fn error<T>(error: Diagnostic) -> Evaluated<T> {
+    Err(Some(Box::new(error)))
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(program: &'a Program, layout: &'a Layout) -> Writer<'a> {
+        let last_listing = program.files.iter().rposition(|file| !file.is_included);
+        Writer {
+            program,
+            layout,
+            name: None,
+            length: [0; 2],
+            sized_by: None,
+            machine_commands: Vec::new(),
+            segment: None,
+            waiting: Vec::new(),
+            last_listing,
+            last_write: None,
+        }
+    }
+
+    pub fn obey(&mut self, image: &mut Image, index: usize, report: &mut Report) -> Evaluated<()> {
+        let statement = &self.program.statements[index];
+        let Some(command) = statement.command() else { return Ok(()) };
+        let scope = self.layout.at(self.program, index);
+        let is_ignored = self.program.file_of(index).is_included
+            && !statement.places_bytes()
+            && !matches!(command, Command::Assemble(_));
+        if is_ignored {
+            return Ok(());
+        }
+        command
+            .addresses()
+            .into_iter()
+            .try_for_each(|address| self.check_segment(address, index))?;
+        match command {
+            Command::Name(text) => self.name = file_name(text, statement.span, report)?,
+            Command::Register("BX", Some(value)) => self.length[0] = scope.word(value)?,
+            Command::Register("CX", Some(value)) => {
+                // Even if it has an error, so that the length is not also called missing.
+                self.sized_by = Some(index);
+                self.length[1] = scope.word(value)?;
+            }
+            Command::Register("CS" | "DS", _)
+            | Command::Go(..)
+            | Command::Trace(..)
+            | Command::Proceed(..)
+            | Command::Load(_)
+            | Command::Input(_)
+            | Command::Output(..) => self.machine_commands.push(statement.span),
+            Command::Register(_, Some(value)) => drop(scope.word(value)?),
+            Command::Write(at) => {
+                for span in self.machine_commands.drain(..) {
+                    let depends = Diagnostic::error(
+                        span,
+                        "this comes before a `w`, so the file depends on a running machine",
+                    );
+                    report.add(
+                        depends
+                            .note(statement.span, "the file is written here")
+                            .help("run the script with `spellcom debug --script`"),
+                    );
+                }
+                let start =
+                    at.as_ref().map_or(Ok(COM_START as u16), |at| scope.offset(&at.offset))?.into();
+                let len = usize::from(self.length[0]) << 16 | usize::from(self.length[1]);
+                let write = Write {
+                    statement: index,
+                    name: self.name.clone(),
+                    start,
+                    len,
+                    sized_by: self.sized_by,
+                };
+                match Some(statement.file as usize) == self.last_listing {
+                    true => self.write(image, write, index, report),
+                    false => self.waiting.push(write),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A file is one segment. It may go by any number, but not by two.
+    fn check_segment(&mut self, address: &Address, index: usize) -> Evaluated<()> {
+        let printed = self.program.shown_addresses.first().and_then(|(_, shown)| shown.segment);
+        let (segment, span) = match &address.segment {
+            Some(Segment::Value(segment)) => {
+                (Some(self.layout.at(self.program, index).word(segment)?), segment.span)
+            }
+            _ => (None, address.offset.span),
+        };
+        let segment = segment.filter(|number| Some(*number) != printed);
+        match *self.segment.get_or_insert((segment, span)) {
+            (first, other) if first != segment => error(
+                Diagnostic::error(span, "this address is in another segment than the rest of the listing")
+                    .note(other, "the first address is here")
+                    .help("a file holds one segment; to change other memory, run the script with `spellcom debug --script`"),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&mut self, image: &mut Image, write: Write, taken_at: usize, report: &mut Report) {
+        if write.len > MAX_PROGRAM_BYTES {
+            let message = format!(
+                "BX:CX asks for {}, and the limit is 65,280 (FF00)",
+                counted(write.len, "byte")
+            );
+            report.add(Diagnostic::error(self.program.statements[write.statement].span, message));
+            return image.is_saved.fill(true);
+        }
+        let taken = write.start..SEGMENT.min(write.start + write.len);
+        let mut bytes = image.bytes[taken.clone()].to_vec();
+        bytes.resize(write.len, 0);
+        image.is_saved[taken].fill(true);
+        image.work += write.len + SEGMENT / 4;
+        let is_same = |file: &OutputFile| {
+            file.name
+                .as_deref()
+                .unwrap_or("")
+                .eq_ignore_ascii_case(write.name.as_deref().unwrap_or(""))
+        };
+        image.files.retain(|file| !is_same(file) && file.name.is_some());
+        image.files.push(OutputFile {
+            name: write.name.clone(),
+            start: write.start as u16,
+            bytes,
+            taken_at,
+        });
+        self.last_write = Some(write);
+    }
+
+    pub fn finish(mut self, image: &mut Image, report: &mut Report) {
+        let (program, end) = (self.program, self.program.statements.len());
+        for write in std::mem::take(&mut self.waiting) {
+            self.write(image, write, end, report);
+        }
+        if image.top == 0 {
+            if report.errors() == 0 {
+                let first = program.statements.first().map(|first| first.span);
+                report.add(
+                    Diagnostic::error(first, "this listing places no bytes")
+                        .help("code starts after `a 100`, and data after `e 100`"),
+                );
+            }
+            return;
+        }
+        let has_write = program.statements.iter().enumerate().any(|(index, statement)| {
+            matches!(statement.command(), Some(Command::Write(_)))
+                && !program.file_of(index).is_included
+        });
+        if !has_write {
+            let (start, len) = (COM_START as usize, image.top.saturating_sub(COM_START as usize));
+            self.write(
+                image,
+                Write { statement: 0, name: self.name.clone(), start, len, sized_by: None },
+                end,
+                report,
+            );
+            self.last_write = None;
+        } else if self.last_write.is_none() {
+            return;
+        }
+        image
+            .files
+            .iter_mut()
+            .filter(|file| file.name.is_none())
+            .for_each(|file| file.name.clone_from(&self.name));
+        self.report_left_out(image, report);
+    }
+
+    fn report_left_out(&self, image: &mut Image, report: &mut Report) {
+        let program = self.program;
+        let left_out: Vec<(usize, usize)> = (0..image.top)
+            .filter(|&address| !image.is_saved[address])
+            .filter_map(|address| Some((address, image.owner(address)?)))
+            .collect();
+        let is_code = |owner: usize| {
+            program.statements[owner].is_code() && !program.statements[owner].is_shown
+        };
+        let is_labelled = |owner: usize| {
+            program.names.symbols.iter().any(|symbol| {
+                matches!(symbol.definition, Definition::Label) && symbol.statement == owner
+            })
+        };
+        let first_code = left_out.iter().find(|(_, owner)| is_code(*owner));
+        let Some(&(address, owner)) = first_code.or(left_out.first()) else { return };
+        let (span, count) = (program.statements[owner].span, counted(left_out.len(), "byte"));
+        let found = match &self.last_write {
+            None => Diagnostic::error(
+                span,
+                format!("this is at {address:04X}, below 0100, where the file starts"),
+            )
+            .help(format!(
+                "start at `a 100`, or set the length with `rcx` and write with `w {address:X}`"
+            )),
+            Some(write)
+                if owner > write.statement
+                    && program.statements[owner].file
+                        == program.statements[write.statement].file =>
+            {
+                Diagnostic::error(span, "this comes after the last `w`, so it is in no file")
+                    .note(program.statements[write.statement].span, "the file is written here")
+            }
+            Some(write) if address < write.start => Diagnostic::error(
+                program.statements[write.statement].span,
+                format!("the file starts at {:04X}, and leaves out {count}", write.start),
+            )
+            .note(span, format!("this is at {address:04X}"))
+            .help(format!(
+                "write from there with `w {address:X}`, and set the length to {:X}",
+                image.top.max(write.start + write.len) - address
+            )),
+            Some(write) => {
+                let is_filled = |owner: usize| {
+                    matches!(program.statements[owner].command(), Some(Command::Fill(..)))
+                };
+                let last = left_out
+                    .iter()
+                    .rfind(|(_, owner)| !is_filled(*owner))
+                    .or(left_out.last())
+                    .map_or(address, |(last, _)| *last);
+                let needed = (last + 1).saturating_sub(write.start);
+                let sized_by =
+                    write.sized_by.filter(|_| first_code.is_some() || is_labelled(owner));
+                (image.short_length, image.cuts_code) =
+                    (sized_by.map(|index| (index, needed as u32)), first_code.is_some());
+                let at = program.statements[write.sized_by.unwrap_or(write.statement)].span;
+                let has_gaps = program
+                    .statements
+                    .iter()
+                    .any(|statement| matches!(statement.kind, Kind::Broken));
+                let how = if write.sized_by.is_some() {
+                    "set CX to"
+                } else {
+                    "before `w`, add the lines `rcx` and"
+                };
+                Diagnostic::error(
+                    at,
+                    format!("the length is {:04X}, which cuts off {count}", write.len),
+                )
+                .note(span, "the file ends before this does")
+                .help(format!("{how} {}{needed:X}", if has_gaps { "at least " } else { "" }))
+            }
+        };
+        let is_empty =
+            image.files.iter().all(|file| file.bytes.is_empty()) && self.sized_by.is_none();
+        report.add(if first_code.is_some() || is_empty {
+            found
+        } else {
+            Diagnostic { level: crate::Level::Warning, ..found }
+        });
+    }
+}
+
+/// The last part of the first word, so that no name leads out of the output folder.
+fn file_name(text: &str, span: Span, report: &mut Report) -> Evaluated<Option<String>> {
+    let Some(path) = text.split_whitespace().next() else { return Ok(None) };
+    let name = path
+        .rsplit(['\\', '/', ':'])
+        .next()
+        .unwrap_or_default()
+        .trim_matches('"')
+        .trim_end_matches('.');
+    let is_device = ["CON", "PRN", "AUX", "NUL"]
+        .iter()
+        .any(|device| name.split('.').next().is_some_and(|stem| stem.eq_ignore_ascii_case(device)));
+    if name.is_empty()
+        || name.len() > 64
+        || name.starts_with('.')
+        || is_device
+        || name.contains(|letter: char| letter.is_control() || "<>|\"*?".contains(letter))
+    {
+        return error(
+            Diagnostic::error(span, format!("{} does not end in the name of a file", quoted(path)))
+                .help("write a name such as `n HELLO.COM`"),
+        );
+    }
+    if [".exe", ".hex"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending)) {
+        report.add(Diagnostic::warning(span, "real DEBUG refuses to write a file with this ending; the bytes are written as they are"));
+    }
+    Ok(Some(name.to_owned()))
+}

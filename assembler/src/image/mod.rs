@@ -1,0 +1,139 @@
+//! Runs the statements against 64 KiB of memory, as DEBUG would, and takes the files from it.
+
+mod files;
+mod overlap;
+
+pub use files::OutputFile;
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::layout::Layout;
+use crate::program::{Kind, Program};
+use crate::source::Span;
+use crate::syntax::{Command, Evaluated, Scope, Unit};
+
+/// The largest COM file: a segment, less the PSP.
+pub const MAX_PROGRAM_BYTES: usize = 0xFF00;
+const SEGMENT: usize = 0x10000;
+/// Bytes may be overwritten, but not for ever.
+const MAX_BYTES_PLACED: usize = 64 << 20;
+
+pub(crate) fn too_long(span: impl Into<Option<Span>>) -> Diagnostic {
+    Diagnostic::error(
+        span,
+        "the program runs past FFFF here: a COM file holds at most 65,280 bytes, from 0100 to FFFF",
+    )
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Image {
+    pub bytes: Vec<u8>,
+    /// For each byte, one more than the index of the statement that placed it last; or 0.
+    owners: Vec<u32>,
+    /// The byte as it is now has gone into a file, or has been moved elsewhere.
+    is_saved: Vec<bool>,
+    /// One past the highest byte placed.
+    top: usize,
+    work: usize,
+    pub files: Vec<OutputFile>,
+    /// An `rcx` that cuts off what should be in the file, and the value that would not.
+    pub short_length: Option<(usize, u32)>,
+    /// Some code is cut off by it.
+    pub cuts_code: bool,
+}
+
+impl Image {
+    pub fn new(program: &Program, layout: &Layout, report: &mut Report) -> Image {
+        let mut image = Image {
+            bytes: vec![0; SEGMENT],
+            owners: vec![0; SEGMENT],
+            is_saved: vec![false; SEGMENT],
+            top: 0,
+            work: 0,
+            files: Vec::new(),
+            short_length: None,
+            cuts_code: false,
+        };
+        let mut writer = files::Writer::new(program, layout);
+        let mut collisions = overlap::Collisions::default();
+        let mut overflowed = None;
+        for (index, statement) in program.statements.iter().enumerate() {
+            let place = layout.places[index];
+            image.work += place.size as usize;
+            if image.work > MAX_BYTES_PLACED && place.end() as usize <= SEGMENT {
+                let limit = format!(
+                    "this listing stores or writes over {} MiB in all, which is the limit",
+                    MAX_BYTES_PLACED >> 20
+                );
+                report.add(Diagnostic::error(statement.span, limit));
+                return image;
+            }
+            if place.end() as usize > SEGMENT && place.size > 0 {
+                if overflowed.replace(statement.origin) != Some(statement.origin) {
+                    report.add(too_long(statement.span));
+                }
+                continue;
+            }
+            if statement.is_code() {
+                collisions.check(program, layout, &image, index, report);
+            }
+            let done = image
+                .place(program, layout, index)
+                .and_then(|()| writer.obey(&mut image, index, report));
+            if let Err(Some(error)) = done {
+                report.add(*error);
+            }
+        }
+        overlap::check_blocks(program, layout, report);
+        if overflowed.is_none() {
+            writer.finish(&mut image, report);
+        }
+        image
+    }
+
+    /// The statement that placed the byte at `address` last.
+    pub fn owner(&self, address: usize) -> Option<usize> {
+        Some(self.owners.get(address)?.checked_sub(1)? as usize)
+    }
+
+    fn place(&mut self, program: &Program, layout: &Layout, index: usize) -> Evaluated<()> {
+        let (scope, place) = (layout.at(program, index), layout.places[index]);
+        let statement = &program.statements[index];
+        if let Some(command) = statement.command() {
+            scope.extent(command)?;
+        }
+        if place.size == 0 {
+            return Ok(());
+        }
+        let target = place.address as usize..place.end() as usize;
+        self.top = self.top.max(target.end);
+        if let Some(Command::Move(from, _)) = statement.command() {
+            let start = usize::from(scope.offset(&from.start.offset)?);
+            let source = start..start + target.len();
+            self.bytes.copy_within(source.clone(), target.start);
+            self.owners.copy_within(source.clone(), target.start);
+            self.is_saved[source].fill(true);
+            self.is_saved[target.clone()].fill(false);
+            self.owners[target]
+                .iter_mut()
+                .filter(|owner| **owner == 0)
+                .for_each(|owner| *owner = index as u32 + 1);
+            return Ok(());
+        }
+        self.owners[target.clone()].fill(index as u32 + 1);
+        self.is_saved[target.clone()].fill(false);
+        let listed = match (&statement.kind, statement.command()) {
+            (Kind::Data(unit, items), _) => scope.list(items, *unit)?,
+            (_, Some(Command::Enter(_, list))) => scope.list(list, Unit::Byte)?,
+            (_, Some(Command::Fill(_, list))) => scope.pattern(list, target.len())?,
+            _ => {
+                self.bytes[target]
+                    .iter_mut()
+                    .zip(&layout.code[index])
+                    .for_each(|(byte, code)| *byte = *code);
+                return Ok(());
+            }
+        };
+        self.bytes[target].copy_from_slice(&listed);
+        Ok(())
+    }
+}

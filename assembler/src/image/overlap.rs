@@ -1,0 +1,140 @@
+//! Later bytes may patch earlier ones, but code that has grown into other code is a mistake.
+
+use super::Image;
+use crate::diagnostic::{Diagnostic, Report, counted};
+use crate::layout::Layout;
+use crate::program::{Definition, Kind, Program};
+use crate::syntax::Command;
+
+/// Finds code that lands on another file's bytes, once for each pair of blocks.
+#[derive(Default)]
+pub struct Collisions {
+    last: Option<(u32, u32)>,
+}
+
+impl Collisions {
+    /// Looks at the code at `index` before it is placed.
+    pub fn check(
+        &mut self,
+        program: &Program,
+        layout: &Layout,
+        image: &Image,
+        index: usize,
+        report: &mut Report,
+    ) {
+        if program.files.len() == 1 {
+            return;
+        }
+        let (statement, place) = (&program.statements[index], layout.places[index]);
+        // A block that is put somewhere by name is a patch.
+        let origin = program.statements[statement.origin as usize].command();
+        if origin.is_some_and(|origin| origin.is_placed_by(|expr| program.names.moves(expr))) {
+            return;
+        }
+        let is_foreign = |other: &&crate::program::Statement| {
+            other.file != statement.file && !matches!(other.command(), Some(Command::Fill(..)))
+        };
+        let mut owners = (place.address..place.end())
+            .filter_map(|address| Some((address, image.owner(address as usize)?)));
+        let Some((address, other)) = owners.find_map(|(address, owner)| {
+            Some(&program.statements[owner]).filter(is_foreign).map(|other| (address, other))
+        }) else {
+            return;
+        };
+        if self.last.replace((statement.origin, other.origin))
+            != Some((statement.origin, other.origin))
+        {
+            let message = format!(
+                "this lands at {address:04X}, on the bytes of {}",
+                program.sources.find(other.span).0.name()
+            );
+            report.add(
+                Diagnostic::error(statement.span, message)
+                    .note(other.span, "it overwrites this")
+                    .help("move one of them with `a`, or place it with #include"),
+            );
+        }
+    }
+}
+
+/// Bytes in a row from one `a`, or one `e`.
+struct Run {
+    start: u32,
+    end: u32,
+    first: usize,
+    last: usize,
+    is_labelled: bool,
+}
+
+/// Finds code that runs from below over the start of another block in its file.
+pub fn check_blocks(program: &Program, layout: &Layout, report: &mut Report) {
+    let mut runs = runs(program, layout);
+    runs.sort_by_key(|run| (program.statements[run.first].file, run.start, run.end));
+    let mut reaching: Option<&Run> = None;
+    for run in &runs {
+        let first = &program.statements[run.first];
+        reaching = reaching.filter(|below| program.statements[below.first].file == first.file);
+        if let Some(below) =
+            reaching.filter(|below| below.start < run.start && run.start < below.end)
+        {
+            let covers = |index: &usize| layout.places[*index].end() > run.start;
+            let grown = program.statements
+                [(below.first..=below.last).find(covers).unwrap_or(below.last)]
+            .span;
+            let message = format!(
+                "this code has grown {} into the block at {:04X}",
+                counted(below.end - run.start, "byte"),
+                run.start
+            );
+            // A patch lies wholly inside code that came before it.
+            let is_patch = run.first > below.last && run.end <= below.end;
+            let found = match run.is_labelled && first.is_code() {
+                true => Some(Diagnostic::error(grown, message)),
+                false => (!is_patch).then(|| Diagnostic::warning(grown, message)),
+            };
+            if let Some(found) = found {
+                report.add(
+                    found
+                        .note(first.span, "that block starts here")
+                        .help(format!("move that block to {:X} or above", below.end)),
+                );
+            }
+        }
+        if first.is_code() && !first.is_shown && reaching.is_none_or(|below| run.end > below.end) {
+            reaching = Some(run);
+        }
+        if report.is_full() {
+            return;
+        }
+    }
+}
+
+fn runs(program: &Program, layout: &Layout) -> Vec<Run> {
+    let mut has_label = vec![false; program.statements.len()];
+    for symbol in
+        program.names.symbols.iter().filter(|symbol| matches!(symbol.definition, Definition::Label))
+    {
+        has_label[symbol.statement] = true;
+    }
+    let (mut runs, mut is_open, mut is_labelled) = (Vec::<Run>::new(), false, false);
+    for (index, (statement, place)) in program.statements.iter().zip(&layout.places).enumerate() {
+        is_labelled |= has_label[index];
+        match (runs.last_mut().filter(|_| is_open), &statement.kind) {
+            (Some(run), _) if statement.is_code() => (run.end, run.last) = (place.end(), index),
+            _ if statement.is_code() || matches!(statement.command(), Some(Command::Enter(..))) => {
+                runs.push(Run {
+                    start: place.address,
+                    end: place.end(),
+                    first: index,
+                    last: index,
+                    is_labelled,
+                });
+                is_open = statement.is_code();
+            }
+            (_, Kind::Nothing) => continue,
+            _ => is_open = false,
+        }
+        is_labelled = false;
+    }
+    runs
+}

@@ -1,0 +1,256 @@
+//! Instruction to bytes: the first form in the table that fits the operands.
+
+use arrayvec::ArrayVec;
+
+use super::dialect::Dialect;
+use super::explain::Misfit;
+use super::form::{Form, Slot, Width};
+use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Size};
+
+/// The bytes of one instruction: at most WAIT, four prefixes, an override and six more.
+pub type Code = ArrayVec<u8, 12>;
+
+/// A number as written: `-1` and `FFFF` are one word, but not every DEBUG encodes them alike.
+pub type Value = i64;
+
+const WAIT: u8 = 0x9B;
+
+/// Encodes `instruction` at `address`, given the value of each operand (0 where it has none).
+pub fn encode(
+    instruction: &Instruction,
+    values: &[Value],
+    address: u16,
+    dialect: Dialect,
+) -> Result<Code, Misfit> {
+    let encoder = Encoder { instruction, values, address, dialect };
+    let mut best = Misfit::Shape;
+    for form in instruction.mnemonic.forms {
+        if form.slots.len() != instruction.operands.len() || !encoder.has_shape_of(form) {
+            continue;
+        }
+        match encoder.emit(form) {
+            Ok(code) if dialect.is_in(form.chosen_by) => return Ok(code),
+            Ok(_) if form.is_186 => best = Misfit::Needs186,
+            Ok(_) => {}
+            Err(misfit) => best = best.max(misfit),
+        }
+    }
+    Err(best)
+}
+
+struct Encoder<'a> {
+    instruction: &'a Instruction,
+    values: &'a [Value],
+    address: u16,
+    dialect: Dialect,
+}
+
+/// Whether `operand` is of a kind that `slot` takes, whatever its size and value.
+pub(super) fn is_kind_for(slot: Slot, operand: &Operand) -> bool {
+    let kind = operand.kind;
+    let register = matches!(kind, Kind::Byte(_) | Kind::Word(_));
+    match slot {
+        Slot::Accumulator => matches!(kind, Kind::Byte(0) | Kind::Word(0)),
+        Slot::Register | Slot::RegisterInOpcode | Slot::RegisterTwice => register,
+        Slot::RegisterOrMemory | Slot::NearPointer | Slot::EscapeOperand => {
+            register || operand.is_memory()
+        }
+        Slot::Direct => operand.is_direct(),
+        Slot::Sized(_) | Slot::Implicit(_) | Slot::Address | Slot::FarPointer => {
+            operand.is_memory()
+        }
+        Slot::Segment | Slot::SegmentInOpcode => matches!(kind, Kind::Segment(_)),
+        Slot::Cl => kind == Kind::Byte(1),
+        Slot::Dx => kind == Kind::Word(2),
+        Slot::FarSegment => kind == Kind::FarSegment,
+        Slot::Top => matches!(kind, Kind::Stack(None | Some(0))),
+        Slot::PlainTop => kind == Kind::Stack(None),
+        Slot::Stack => matches!(kind, Kind::Stack(_)),
+        Slot::Immediate
+        | Slot::Small
+        | Slot::Byte
+        | Slot::Word
+        | Slot::Exactly(_)
+        | Slot::Escape => kind == Kind::Immediate,
+        Slot::Short | Slot::ShortIfItReaches | Slot::Near | Slot::FarOffset => {
+            kind == Kind::Immediate
+        }
+    }
+}
+
+/// Whether `slot` takes the SHORT, NEAR or FAR that `operand` has or lacks.
+pub(super) fn is_distance_for(slot: Slot, operand: &Operand) -> bool {
+    match (operand.distance, slot) {
+        (None, Slot::FarPointer) => operand.size == Some(Size::Dword),
+        (None, _)
+        | (Some(Distance::Short), Slot::Short | Slot::ShortIfItReaches)
+        | (Some(Distance::Near), Slot::Near | Slot::NearPointer)
+        | (Some(Distance::Far), Slot::FarSegment | Slot::FarPointer) => true,
+        _ => false,
+    }
+}
+
+impl Encoder<'_> {
+    fn slots<'a>(&'a self, form: &Form) -> impl Iterator<Item = (Slot, &'a Operand)> + use<'a> {
+        form.slots.iter().copied().zip(&self.instruction.operands)
+    }
+
+    fn has_shape_of(&self, form: &Form) -> bool {
+        self.slots(form)
+            .all(|(slot, operand)| is_kind_for(slot, operand) && is_distance_for(slot, operand))
+    }
+
+    /// Whether the operation is on words.
+    fn is_wide(&self, form: &Form) -> Result<bool, Misfit> {
+        let mut size = None;
+        for (index, (slot, operand)) in self.slots(form).enumerate() {
+            match (operand.known_size(), size) {
+                (Some(_), Some(_)) if !slot.sets_width() && slot != Slot::Immediate => {}
+                (Some(this), Some(that)) if this != that => return Err(Misfit::SizesDiffer),
+                (Some(Size::Byte), None) if slot == Slot::Small && index == 0 => {}
+                (Some(this), _)
+                    if slot.sets_width() || matches!(slot, Slot::Immediate | Slot::Small) =>
+                {
+                    size = Some(this)
+                }
+                _ => {}
+            }
+        }
+        match (form.width, size) {
+            (_, Some(Size::Word)) | (Width::Implied, None) => Ok(true),
+            (Width::Bit(_), Some(Size::Byte)) => Ok(false),
+            (_, None) => Err(Misfit::NoSize),
+            _ => Err(Misfit::WrongSize),
+        }
+    }
+
+    /// Whether a word can be stored as one signed byte. FreeDOS sees that only in `-1`, not `FFFF`.
+    fn is_small(&self, value: Value) -> bool {
+        let seen = if self.dialect == Dialect::FreeDos { value } else { Value::from(value as i16) };
+        i8::try_from(seen).is_ok() && value.abs() <= 0xFFFF
+    }
+
+    fn emit(&self, form: &Form) -> Result<Code, Misfit> {
+        let wide = self.is_wide(form)?;
+        let (mut opcode, mut second) = form.opcode_for(self.instruction.mnemonic);
+        if let (Width::Bit(bit), true) = (form.width, wide) {
+            opcode |= bit;
+        }
+        let mut code = Code::new();
+        if form.waits && self.dialect == Dialect::FreeDos {
+            code.push(WAIT);
+        }
+        code.extend(self.instruction.prefixes.iter().copied());
+        // Displacements always come before immediates, so operand order gives byte order.
+        let mut tail = ArrayVec::<u8, 4>::new();
+        let mut modrm = |bits: u8| *second.get_or_insert(0) |= bits;
+        for (index, (slot, operand)) in self.slots(form).enumerate() {
+            let value = self.values[index];
+            let number = match operand.kind {
+                Kind::Byte(number) | Kind::Word(number) | Kind::Segment(number) => number,
+                Kind::Stack(number) => number.unwrap_or(0),
+                Kind::Memory { segment: Some(segment), .. } => {
+                    code.push(0x26 | segment << 3);
+                    0
+                }
+                _ => 0,
+            };
+            let fits = |limit: Value| {
+                if value.abs() <= limit {
+                    Ok(value as u16)
+                } else {
+                    Err(Misfit::TooLarge { index, limit })
+                }
+            };
+            match slot {
+                Slot::Sized(_) if operand.size.is_none() => return Err(Misfit::NoSize),
+                Slot::Sized(size) | Slot::Implicit(size)
+                    if operand.size.is_some_and(|given| given != size) =>
+                {
+                    return Err(Misfit::WrongSize);
+                }
+                Slot::Accumulator | Slot::Cl | Slot::Dx | Slot::Top | Slot::PlainTop => {}
+                Slot::Register | Slot::Segment => modrm(number << 3),
+                Slot::RegisterTwice => modrm(0xC0 | number << 3 | number),
+                Slot::RegisterInOpcode => opcode |= number,
+                Slot::SegmentInOpcode => opcode |= number << 3,
+                Slot::Stack => modrm(number),
+                Slot::Escape => {
+                    let bits = u8::try_from(value).ok().filter(|bits| *bits < 0x40);
+                    let bits = bits.ok_or(Misfit::TooLarge { index, limit: 0x3F })?;
+                    opcode |= bits >> 3;
+                    modrm((bits & 7) << 3);
+                }
+                Slot::Exactly(only) if value == Value::from(only) => {}
+                Slot::Exactly(_) => return Err(Misfit::Shape),
+                Slot::Small => {
+                    let declined =
+                        self.dialect == Dialect::FreeDos && operand.size == Some(Size::Word);
+                    if declined || !self.is_small(value) {
+                        return Err(Misfit::Shape);
+                    }
+                    tail.push(value as u8);
+                }
+                Slot::Byte => tail.push(fits(0xFF)? as u8),
+                Slot::Immediate if !wide => tail.push(fits(0xFF)? as u8),
+                Slot::Immediate | Slot::Word | Slot::Direct | Slot::FarSegment => {
+                    tail.extend(fits(0xFFFF)?.to_le_bytes())
+                }
+                Slot::FarOffset => {
+                    tail.extend(fits(0xFFFF)?.to_le_bytes());
+                    tail.rotate_left(2);
+                }
+                Slot::Near => {
+                    let next = self.address.wrapping_add(code.len() as u16 + 3);
+                    tail.extend(fits(0xFFFF)?.wrapping_sub(next).to_le_bytes());
+                }
+                Slot::Short | Slot::ShortIfItReaches => {
+                    let next = i32::from(self.address) + code.len() as i32 + 2;
+                    let straight = i32::from(fits(0xFFFF)?) - next;
+                    let optional = slot == Slot::ShortIfItReaches && operand.distance.is_none();
+                    // FreeDOS will not shorten a JMP by wrapping around the segment.
+                    let distance = if optional && self.dialect == Dialect::FreeDos {
+                        straight
+                    } else {
+                        i32::from(straight as i16)
+                    };
+                    tail.push(
+                        i8::try_from(distance).map_err(|_| Misfit::OutOfReach { distance })? as u8
+                    );
+                }
+                Slot::RegisterOrMemory
+                | Slot::Sized(_)
+                | Slot::Implicit(_)
+                | Slot::Address
+                | Slot::NearPointer
+                | Slot::FarPointer
+                | Slot::EscapeOperand => match operand.kind {
+                    Kind::Memory { base, .. } => {
+                        let displacement = fits(0xFFFF)?.to_le_bytes();
+                        let (bits, len) =
+                            self.addressing(base, operand.value.as_ref().map(|_| value));
+                        modrm(bits);
+                        tail.extend(displacement.into_iter().take(len));
+                    }
+                    _ => modrm(0xC0 | number),
+                },
+            }
+        }
+        code.push(opcode);
+        code.extend(second);
+        code.extend(tail);
+        Ok(code)
+    }
+
+    /// The mod and r/m bits for a memory operand, and the length of its displacement.
+    fn addressing(&self, base: Option<u8>, displacement: Option<Value>) -> (u8, usize) {
+        // Microsoft's DEBUGs keep a written `+0`.
+        let kept = displacement.filter(|&value| value != 0 || self.dialect != Dialect::FreeDos);
+        match (base, kept) {
+            (None, _) => (BP_ALONE, 2),
+            (Some(base), None) if base != BP_ALONE => (base, 0),
+            (Some(base), _) if self.is_small(kept.unwrap_or(0)) => (0x40 | base, 1),
+            (Some(base), _) => (0x80 | base, 2),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The vocabulary of the encoding table.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::dialect::{Dialects, EVERY, FREEDOS, NONE};
+use super::instruction::Size;
+use super::table::TABLE;
+
+/// A row of the table.
+#[derive(Debug)]
+pub struct Mnemonic {
+    /// Its spellings, separated by spaces. DEBUG's `u` shows the first.
+    pub(super) names: &'static str,
+    /// What sets it apart from the others that share its forms: see [`Form::opcode_for`].
+    pub(super) code: u8,
+    /// The first that fits the operands is used.
+    pub(super) forms: &'static [Form],
+    /// The real DEBUGs that take its first spelling.
+    pub(super) known_to: Dialects,
+}
+
+/// One way to encode a mnemonic.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    pub slots: &'static [Slot],
+    pub opcode: u8,
+    /// The fixed bits of the byte after the opcode, if the operands alone do not make that byte.
+    pub second: Option<u8>,
+    pub coded: Coded,
+    pub width: Width,
+    /// The dialects in which we pick this form.
+    pub chosen_by: Dialects,
+    /// The real DEBUGs that assemble it rightly from the text that we would write.
+    pub known_to: Dialects,
+    /// An 80186 instruction.
+    pub is_186: bool,
+    /// FreeDOS puts a WAIT before it.
+    pub waits: bool,
+}
+
+/// The byte of a form that takes the mnemonic's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coded {
+    Opcode,
+    Second,
+    Neither,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    /// Bytes or words; this bit of the opcode is set for words.
+    Bit(u8),
+    /// Words, which the line need not say.
+    Implied,
+    /// Words, which the line must say.
+    Word,
+}
+
+/// What an operand may be, and where it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// AL or AX.
+    Accumulator,
+    /// A general register in the reg field.
+    Register,
+    /// A general register in the opcode's low bits.
+    RegisterInOpcode,
+    /// A general register in both the reg and the r/m field.
+    RegisterTwice,
+    /// A general register or memory in the r/m field.
+    RegisterOrMemory,
+    /// `[number]`, straight after the opcode.
+    Direct,
+    /// Memory that must be given this size.
+    Sized(Size),
+    /// Memory that can only have this size, so it need not be given.
+    Implicit(Size),
+    /// Memory of any size.
+    Address,
+    Segment,
+    SegmentInOpcode,
+    /// A number of the operation's width.
+    Immediate,
+    /// A number that is stored as one byte and extended to a word.
+    Small,
+    Byte,
+    Word,
+    Exactly(u8),
+    Cl,
+    Dx,
+    /// A target within a signed byte's reach.
+    Short,
+    /// The same, where a longer form follows.
+    ShortIfItReaches,
+    Near,
+    NearPointer,
+    FarSegment,
+    FarOffset,
+    FarPointer,
+    /// `ST` or `ST(0)`.
+    Top,
+    /// `ST` only.
+    PlainTop,
+    /// `ST(i)` in the r/m field.
+    Stack,
+    /// The six bits that ESC hands to a coprocessor.
+    Escape,
+    /// ESC's register or memory, of any size.
+    EscapeOperand,
+}
+
+impl Slot {
+    /// Whether its operand has the width of the operation.
+    pub fn sets_width(self) -> bool {
+        use Slot::*;
+        matches!(
+            self,
+            Accumulator
+                | Register
+                | RegisterInOpcode
+                | RegisterTwice
+                | RegisterOrMemory
+                | Direct
+                | NearPointer
+        )
+    }
+
+    /// Whether it fills the r/m field.
+    pub fn is_in_modrm(self) -> bool {
+        use Slot::*;
+        matches!(
+            self,
+            RegisterTwice
+                | RegisterOrMemory
+                | Sized(_)
+                | Implicit(_)
+                | Address
+                | NearPointer
+                | FarPointer
+                | EscapeOperand
+        )
+    }
+}
+
+/// A form whose opcode takes the mnemonic's code.
+pub const fn op(opcode: u8, slots: &'static [Slot]) -> Form {
+    Form {
+        slots,
+        opcode,
+        second: None,
+        coded: Coded::Opcode,
+        width: Width::Implied,
+        chosen_by: EVERY,
+        known_to: EVERY,
+        is_186: false,
+        waits: false,
+    }
+}
+
+/// A form whose second byte takes the mnemonic's code.
+pub const fn group(opcode: u8, second: u8, slots: &'static [Slot]) -> Form {
+    Form { second: Some(second), coded: Coded::Second, ..op(opcode, slots) }
+}
+
+/// A form of two bytes that owes nothing to the mnemonic's code.
+pub const fn fixed(opcode: u8, second: u8, slots: &'static [Slot]) -> Form {
+    group(opcode, second, slots).uncoded()
+}
+
+impl Form {
+    pub const fn uncoded(self) -> Form {
+        Form { coded: Coded::Neither, ..self }
+    }
+
+    pub const fn then(self, second: u8) -> Form {
+        Form { second: Some(second), ..self }
+    }
+
+    /// For bytes and words, told apart by the opcode's lowest bit.
+    pub const fn w(self) -> Form {
+        self.width(Width::Bit(1))
+    }
+
+    pub const fn width(self, width: Width) -> Form {
+        Form { width, ..self }
+    }
+
+    pub const fn chosen_by(self, chosen_by: Dialects) -> Form {
+        Form { chosen_by, ..self }
+    }
+
+    pub const fn known_to(self, known_to: Dialects) -> Form {
+        Form { known_to, ..self }
+    }
+
+    /// An encoding that the processor takes and no DEBUG writes.
+    pub const fn alias(self) -> Form {
+        self.chosen_by(NONE)
+    }
+
+    pub const fn i186(self) -> Form {
+        Form { is_186: true, ..self.chosen_by(FREEDOS).known_to(FREEDOS) }
+    }
+
+    pub const fn waits(self) -> Form {
+        Form { waits: true, ..self }
+    }
+
+    /// The opcode and the second byte for `mnemonic`. Its code is XORed in, so that one form can
+    /// serve the 8087's pairs, such as FSUB and FSUBR, that trade places when reversed.
+    pub fn opcode_for(&self, mnemonic: &Mnemonic) -> (u8, Option<u8>) {
+        let code = |byte: Coded| if self.coded == byte { mnemonic.code } else { 0 };
+        (self.opcode ^ code(Coded::Opcode), self.second.map(|second| second ^ code(Coded::Second)))
+    }
+}
+
+pub const fn row(names: &'static str, code: u8, forms: &'static [Form]) -> Mnemonic {
+    Mnemonic { names, code, forms, known_to: EVERY }
+}
+
+/// A word of up to eight letters as a number, in capitals.
+fn pack(word: &str) -> Option<u64> {
+    let push = |packed: u64, letter: u8| packed << 8 | u64::from(letter.to_ascii_uppercase());
+    (word.len() <= 8).then(|| word.bytes().fold(0, push))
+}
+
+impl Mnemonic {
+    pub(super) const fn known_to(self, known_to: Dialects) -> Mnemonic {
+        Mnemonic { known_to, ..self }
+    }
+
+    pub fn find(word: &str) -> Option<&'static Mnemonic> {
+        static BY_NAME: LazyLock<FxHashMap<u64, &Mnemonic>> = LazyLock::new(|| {
+            let mut by_name =
+                FxHashMap::with_capacity_and_hasher(2 * TABLE.len(), Default::default());
+            for row in TABLE {
+                by_name.extend(row.names.split(' ').filter_map(pack).map(|name| (name, row)));
+            }
+            by_name
+        });
+        BY_NAME.get(&pack(word)?).copied()
+    }
+
+    pub fn all_names() -> impl Iterator<Item = &'static str> {
+        TABLE.iter().flat_map(|row| row.names.split(' '))
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names.split(' ').next().unwrap_or_default()
+    }
+
+    /// The byte, if this is LOCK, a REP or a segment override.
+    pub fn prefix(&self) -> Option<u8> {
+        let form = &self.forms[0];
+        let is_prefix = matches!(self.code, 0x26 | 0x2E | 0x36 | 0x3E | 0xF0 | 0xF2 | 0xF3);
+        (is_prefix && form.slots.is_empty() && form.second.is_none()).then_some(self.code)
+    }
+
+    pub fn is_jump(&self) -> bool {
+        matches!(self.forms[0].slots, [Slot::Short | Slot::ShortIfItReaches | Slot::Near])
+    }
+
+    pub fn needs_operands(&self) -> bool {
+        self.forms.iter().all(|form| !form.slots.is_empty())
+    }
+}

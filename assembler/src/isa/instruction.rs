@@ -1,0 +1,125 @@
+//! An instruction as it is written: what the parser and the decoder both produce.
+
+use arrayvec::ArrayVec;
+
+use super::form::{Mnemonic, Slot};
+use crate::source::Span;
+use crate::syntax::Expr;
+
+pub const BYTE_REGISTERS: [&str; 8] = ["AL", "CL", "DL", "BL", "AH", "CH", "DH", "BH"];
+pub const WORD_REGISTERS: [&str; 8] = ["AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI"];
+pub const SEGMENT_REGISTERS: [&str; 4] = ["ES", "CS", "SS", "DS"];
+
+/// The registers of a memory operand, by the r/m field of its ModR/M byte.
+pub const BASES: [&str; 8] = ["BX+SI", "BX+DI", "BP+SI", "BP+DI", "SI", "DI", "BP", "BX"];
+/// With no displacement this r/m field means a direct address, so `[BP]` needs one.
+pub const BP_ALONE: u8 = 6;
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    /// Prefix bytes, in the order written.
+    pub prefixes: ArrayVec<u8, 4>,
+    pub mnemonic: &'static Mnemonic,
+    pub operands: Box<[Operand]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub span: Span,
+    pub kind: Kind,
+    /// `BYTE PTR` and the like, if written.
+    pub size: Option<Size>,
+    pub distance: Option<Distance>,
+    /// An immediate, a displacement, or either half of a far address.
+    pub value: Option<Expr>,
+}
+
+/// Registers are numbered as the processor numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Byte(u8),
+    Word(u8),
+    Segment(u8),
+    /// `ST(i)`, or plain `ST`.
+    Stack(Option<u8>),
+    Memory {
+        /// An index into [`BASES`].
+        base: Option<u8>,
+        segment: Option<u8>,
+    },
+    Immediate,
+    /// The part before the colon of `segment:offset`. The offset is the next operand.
+    FarSegment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    Byte,
+    Word,
+    Dword,
+    Qword,
+    Tbyte,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distance {
+    Short,
+    Near,
+    Far,
+}
+
+impl Size {
+    pub fn name(self) -> &'static str {
+        ["BYTE", "WORD", "DWORD", "QWORD", "TBYTE"][self as usize]
+    }
+}
+
+impl Operand {
+    pub fn new(kind: Kind, value: Option<Expr>) -> Operand {
+        Operand { span: Span::default(), kind, size: None, distance: None, value }
+    }
+
+    pub fn is_memory(&self) -> bool {
+        matches!(self.kind, Kind::Memory { .. })
+    }
+
+    pub fn is_direct(&self) -> bool {
+        matches!(self.kind, Kind::Memory { base: None, .. })
+    }
+
+    /// A register's own size, else the size written.
+    pub fn known_size(&self) -> Option<Size> {
+        match self.kind {
+            Kind::Byte(_) => Some(Size::Byte),
+            Kind::Word(_) | Kind::Segment(_) => Some(Size::Word),
+            _ => self.size,
+        }
+    }
+}
+
+impl Instruction {
+    /// The target of a jump or call that is encoded as a distance.
+    pub fn target(&self) -> Option<&Expr> {
+        match &*self.operands {
+            [only] if only.kind == Kind::Immediate && self.mnemonic.is_jump() => {
+                only.value.as_ref()
+            }
+            _ => None,
+        }
+    }
+
+    /// A `JMP` that is short or near according to how far it goes.
+    pub fn is_elastic(&self) -> bool {
+        self.target().is_some()
+            && self.operands[0].distance.is_none()
+            && self.mnemonic.forms[0].slots == [Slot::ShortIfItReaches]
+    }
+
+    /// Whether the instruction's first immediate is 16 bits wide, and so could be an address.
+    pub fn has_word_immediate(&self) -> bool {
+        let is_word = |slot: &Slot| matches!(slot, Slot::Immediate);
+        let size = self.operands.iter().find_map(Operand::known_size);
+        size != Some(Size::Byte)
+            && self.mnemonic.forms.iter().any(|form| form.slots.iter().any(is_word))
+    }
+}

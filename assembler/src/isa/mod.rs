@@ -1,0 +1,23 @@
+//! The 8086, 8087 and 80186 instruction sets: one table, read both ways.
+//!
+//! [`table`] says which bytes go with which operands. [`encode`] and [`decode`] walk it in
+//! opposite directions, [`spell`] writes an instruction as text, and [`explain`] says why a line
+//! fits no row.
+
+mod decode;
+mod dialect;
+mod encode;
+mod explain;
+mod form;
+mod instruction;
+mod spell;
+mod table;
+
+pub(crate) use decode::{Decoded, decode, respell};
+pub use dialect::Dialect;
+pub(crate) use encode::{Code, Value, encode};
+pub(crate) use explain::{Misfit, explain, too_large};
+pub(crate) use form::Mnemonic;
+pub(crate) use instruction::{BASES, SEGMENT_REGISTERS, WORD_REGISTERS};
+pub(crate) use instruction::{Distance, Instruction, Kind, Operand, Size};
+pub(crate) use spell::Style;

@@ -1,0 +1,141 @@
+//! Finds the listing in a file: rules that drop whole lines, or the same margin from every line.
+
+use super::{batch, screen, typography};
+use crate::source::lines;
+use crate::syntax::{Command, Parser, split_word};
+
+pub struct Listing<'a> {
+    /// With no blanks in front.
+    pub lines: Vec<&'a str>,
+    /// The first line of the prose above, if there is some.
+    pub title: Option<&'a str>,
+    /// The lines are the text of ECHO commands.
+    pub is_echoed: bool,
+}
+
+pub fn listing(text: &str) -> Listing<'_> {
+    let mut lines: Vec<&str> =
+        lines(before_end_of_file_mark(text)).map(|(_, line)| typography::unindent(line)).collect();
+    undo_double_spacing(&mut lines);
+    strip_margin(&mut lines);
+    keep_fenced(&mut lines);
+    let is_echoed = batch::keep_echoed(&mut lines);
+    let title = drop_title(&mut lines);
+    Listing { lines, title, is_echoed }
+}
+
+/// DOS ends a text file at Ctrl-Z. In mid-line it is more likely an arrow in a string.
+fn before_end_of_file_mark(text: &str) -> &str {
+    let bytes = text.as_bytes();
+    let is_edge = |byte: Option<&u8>| matches!(byte, None | Some(b'\r' | b'\n' | 0x1A | 0));
+    let mark = memchr::memchr_iter(0x1A, bytes).find(|&at| {
+        is_edge(bytes[..at].last()) || bytes[at + 1..].iter().all(|byte| is_edge(Some(byte)))
+    });
+    &text[..mark.unwrap_or(text.len())]
+}
+
+/// Forums, and line ends converted twice, put a blank line after every line.
+fn undo_double_spacing(lines: &mut Vec<&str>) {
+    let first = lines.iter().take_while(|line| line.is_empty()).count();
+    if lines.len() > first + 4
+        && lines.iter().skip(first + 1).step_by(2).all(|line| line.is_empty())
+    {
+        *lines = lines.iter().copied().skip(first).step_by(2).collect();
+    }
+}
+
+/// The `>` of a quoted message, or the line numbers of a code viewer.
+fn strip_margin(lines: &mut [&str]) {
+    let is_quoted = |line: &&str| line.is_empty() || line.starts_with('>') && !batch::is_echo(line);
+    while lines.iter().all(is_quoted) && lines.iter().any(|line| line.starts_with('>')) {
+        for line in lines.iter_mut() {
+            *line = line.trim_start_matches(|letter: char| letter == '>' || letter.is_whitespace());
+        }
+    }
+    let written = || lines.iter().filter(|line| !line.is_empty());
+    let numbers = || written().map(|line| split_word(line).0.parse::<usize>().ok());
+    let rises = numbers().zip(numbers().skip(1)).all(|(this, next)| this.is_some() && this < next);
+    if numbers().next() == Some(Some(1)) && numbers().nth(2).is_some() && rises {
+        for line in lines.iter_mut() {
+            let rest = split_word(line).1;
+            *line = typography::unindent(rest.strip_prefix(['.', ':', '|']).unwrap_or(rest));
+        }
+    }
+}
+
+/// Where a page marks code as code, the rest is prose.
+fn keep_fenced(lines: &mut Vec<&str>) {
+    let is_fence = |line: &str| {
+        let is_tag = |tag: &&str| line.trim_end().eq_ignore_ascii_case(tag);
+        line.starts_with("```")
+            || line.starts_with(['[', '<'])
+                && ["[code]", "[/code]", "<pre>", "</pre>"].iter().any(is_tag)
+    };
+    // With an odd number, the paste began or ended inside, and there is no telling which.
+    let fences = lines.iter().filter(|line| is_fence(line)).count();
+    if fences > 0 {
+        let mut inside = false;
+        lines.retain(|line| {
+            inside ^= is_fence(line);
+            !is_fence(line) && (inside || fences % 2 == 1)
+        });
+    }
+}
+
+/// Drops the prose above the first command, and returns its first line unless that is only the
+/// usual way into DEBUG. Where code comes first there is no title, so that no slip is skipped.
+fn drop_title<'a>(lines: &mut Vec<&'a str>) -> Option<&'a str> {
+    let first = lines.iter().position(|line| opens_listing(line) || is_code(line))?;
+    if !opens_listing(lines[first]) {
+        return None;
+    }
+    let is_kept = |line: &&str| line.starts_with(';');
+    let is_telling = |line: &&str| {
+        line.contains(char::is_alphanumeric) && !is_kept(line) && !batch::is_shell(line)
+    };
+    let title = lines[..first]
+        .iter()
+        .copied()
+        .find(is_telling)
+        .filter(|_| screen::prompted(lines[first]).is_none());
+    let comments: Vec<&str> = lines[..first].iter().copied().filter(is_kept).collect();
+    lines.splice(..first, comments);
+    title
+}
+
+/// Whether `line` is DEBUG's and not prose. `e 100 b4 O9` is, slip and all; `A demo` is not.
+pub fn opens_listing(line: &str) -> bool {
+    if screen::addressed(line, false)
+        .is_some_and(|(_, rest)| line.as_bytes().get(4) == Some(&b':') || screen::is_payload(rest))
+    {
+        return true;
+    }
+    let cleaned = typography::plain(screen::prompted(line).unwrap_or(line), true).0;
+    let code = typography::split_comment(&cleaned).0;
+    let parser = Parser::new(code, 0);
+    let starts_with_address = code.get(1..).is_some_and(|rest| {
+        crate::syntax::skip_blanks(rest).starts_with(|first: char| first.is_ascii_digit())
+    }) || code.get(3..4) == Some(":");
+    parser.is_command(code)
+        && match parser.command(code) {
+            Ok(Command::Name(name)) => name.contains('.') || !name.contains(' '),
+            Ok(mut command) => {
+                let has_literal =
+                    code.contains(|letter: char| letter.is_ascii_digit() || letter == '"');
+                has_literal || command.exprs_mut().iter().all(|number| number.is_numeric())
+            }
+            Err(_) => {
+                starts_with_address
+                    && (!code.starts_with(['a', 'A']) || code.split_whitespace().count() <= 2)
+            }
+        }
+}
+
+/// Whether `line` is an instruction or a directive, labelled or not.
+pub fn is_code(line: &str) -> bool {
+    let cleaned = typography::plain(line, true).0;
+    let code = typography::split_comment(&cleaned).0;
+    let parser = Parser::new(code, 0);
+    let code = parser.label(code).map_or(code, |(_, rest)| rest);
+    matches!(parser.code(code), Some(Ok(_)))
+}

@@ -1,0 +1,117 @@
+//! Within one line: the blanks, quotes and dashes of web pages, and `<ENTER>` written out.
+
+use std::borrow::Cow;
+
+use crate::isa::Mnemonic;
+use crate::syntax::{BLANKED, Word, classify, split_word, trim};
+
+const NO_BREAK_SPACE: char = '\u{a0}';
+pub const DASHES: [char; 5] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2212}'];
+
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+pub fn unindent(line: &str) -> &str {
+    line.trim_start_matches(|letter: char| letter.is_whitespace() || is_invisible(letter))
+}
+
+/// `line` with plain blanks, quotes and dashes, byte for byte as long as it was. Also, where the
+/// first no-break space is that stays in a string, and so becomes byte FF.
+pub fn plain(line: &str, is_unicode: bool) -> (Cow<'_, str>, Option<usize>) {
+    if line.is_ascii() {
+        return (Cow::Borrowed(line), None);
+    }
+    // A line that has no-break spaces for blanks has them for the blanks in its strings too.
+    let (mut text, in_string, outside) = replace(line, false);
+    if in_string.is_some() && outside && is_unicode {
+        text = replace(line, true).0;
+    }
+    (Cow::Owned(text), in_string.filter(|_| is_unicode && !outside))
+}
+
+fn replace(line: &str, spaces_in_strings: bool) -> (String, Option<usize>, bool) {
+    let mut text = String::with_capacity(line.len());
+    let (mut in_string, mut outside) = (None, false);
+    let (mut open_quote, mut in_comment) = (None, false);
+    for (at, letter) in line.char_indices() {
+        let as_quote = match letter {
+            '"' | '\u{201c}'..='\u{201f}' | '\u{2033}' => Some('"'),
+            '\'' | '\u{2018}'..='\u{201b}' | '\u{2032}' => Some('\''),
+            _ => None,
+        };
+        let plain = match (open_quote, as_quote) {
+            _ if is_invisible(letter) => BLANKED,
+            (None, _) if letter.is_whitespace() => {
+                outside |= letter == NO_BREAK_SPACE;
+                ' '
+            }
+            _ if in_comment => letter,
+            (None, Some(quote)) => *open_quote.insert(quote),
+            (Some(open), Some(quote)) if open == quote => open_quote.take().unwrap_or(quote),
+            (Some(_), Some(quote)) => quote,
+            (None, _) if DASHES.contains(&letter) => '-',
+            (Some(_), _) if letter == NO_BREAK_SPACE && spaces_in_strings => ' ',
+            (Some(_), _) if letter == NO_BREAK_SPACE => {
+                in_string.get_or_insert(at);
+                letter
+            }
+            _ => letter,
+        };
+        in_comment |= open_quote.is_none() && letter == ';';
+        text.extend(std::iter::repeat_n(BLANKED, letter.len_utf8() - plain.len_utf8()));
+        text.push(plain);
+    }
+    (text, in_string, outside)
+}
+
+/// Splits a line at the first `;` outside quotes, and drops a written-out key from the code.
+pub fn split_comment(line: &str) -> (&str, Option<&str>) {
+    let (bytes, mut at) = (line.as_bytes(), 0);
+    while let Some(found) = memchr::memchr3(b';', b'"', b'\'', &bytes[at..]).map(|found| at + found)
+    {
+        if bytes[found] == b';' {
+            return (
+                without_key(trim(&line[..found])),
+                Some(without_key(trim(&line[found + 1..]))),
+            );
+        }
+        match memchr::memchr(bytes[found], &bytes[found + 1..]) {
+            Some(len) => at = found + len + 2,
+            None => break,
+        }
+    }
+    (without_key(trim(line)), None)
+}
+
+/// Drops a last `<ENTER>`, `[CR]`, `(press Return twice)` or the like, unless it is an operand.
+fn without_key(text: &str) -> &str {
+    let open = match text.as_bytes().last() {
+        Some(b'>') => '<',
+        Some(b']') => '[',
+        Some(b')') => '(',
+        Some(b'}') => '{',
+        Some(0x80..) => return trim(text.trim_end_matches(['\u{21b5}', '\u{23ce}'])),
+        _ => return text,
+    };
+    let Some((before, inside)) = text[..text.len() - 1].rsplit_once(open) else { return text };
+    let is_key = |word: &str| {
+        ["enter", "return", "cr", "blank"].iter().any(|key| word.eq_ignore_ascii_case(key))
+    };
+    if !inside.split([' ', '\t', BLANKED]).any(is_key)
+        || inside.contains(['"', '\'', '+', '-', '*', '/'])
+    {
+        return text;
+    }
+    let before = trim(before);
+    let (first, rest) =
+        split_word(before.rsplit([' ', '\t', ',', BLANKED]).next().unwrap_or_default());
+    let wants_operand = before.ends_with([',', '+', '-', '*', '/', ':'])
+        || rest.is_empty()
+            && matches!(classify(first), Word::Size(_) | Word::Distance(_) | Word::Ptr)
+        || before.len() == first.len()
+            && (first.eq_ignore_ascii_case("db")
+                || Mnemonic::find(first).is_some_and(Mnemonic::needs_operands))
+        || before.starts_with('#');
+    if matches!(open, '[' | '(') && wants_operand { text } else { before }
+}

@@ -1,0 +1,93 @@
+//! A whole program as statements and names: everything that does not depend on an address.
+
+mod names;
+mod read;
+mod statement;
+
+pub(crate) use names::{Definition, Names, Symbol};
+pub(crate) use read::{check_text, read};
+pub(crate) use statement::{Kind, Number, Role, Statement};
+
+use crate::isa::Dialect;
+use crate::source::{Sources, Span};
+
+/// Statements, files and symbols are referred to by their index.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub sources: Sources,
+    pub files: Vec<File>,
+    pub statements: Vec<Statement>,
+    pub names: Names,
+    /// The dialect of every file that does not state its own.
+    pub dialect: Dialect,
+    /// The dialect was asked for, not just the default.
+    pub is_dialect_stated: bool,
+    /// In the order of their statements, as are the lists below.
+    pub marks: Vec<TargetMark>,
+    pub address_comments: Vec<AddressComment>,
+    pub shown_addresses: Vec<(usize, crate::paste::ShownAddress)>,
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    /// It came by `#include`, so it goes wherever that line is.
+    pub is_included: bool,
+    /// What its own `;@dialect` says.
+    pub dialect: Option<Dialect>,
+    /// Its statements, with those of the files that it includes.
+    pub statements: std::ops::Range<usize>,
+    /// It names an origin, so its numbers may be addresses counted from there.
+    pub is_numbered: bool,
+}
+
+/// `>NAME+2`, or with no name `>-`.
+#[derive(Debug)]
+pub(crate) struct TargetMark {
+    pub statement: usize,
+    pub span: Span,
+    pub name: Option<Span>,
+    pub symbol: Option<u32>,
+    pub offset: i32,
+}
+
+/// Hex digits at the start of a comment, which may be the line's address.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AddressComment {
+    pub statement: u32,
+    pub span: Span,
+    pub value: u16,
+    pub has_prose: bool,
+}
+
+/// `;@test` or `;@changes`.
+#[derive(Debug)]
+pub(crate) struct Annotation {
+    pub keyword: &'static str,
+    pub text: Span,
+    /// The first statement from this one on that places bytes.
+    pub subject: usize,
+    pub file: usize,
+}
+
+impl Program {
+    pub fn file_of(&self, statement: usize) -> &File {
+        &self.files[self.statements[statement].file as usize]
+    }
+
+    /// Each number of each statement, with the mark that speaks for it.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, Number<'_>, Option<&TargetMark>)> {
+        let mut marks = &self.marks[..];
+        self.statements.iter().enumerate().flat_map(move |(index, statement)| {
+            let own = marks
+                .split_off(..marks.iter().take_while(|mark| mark.statement == index).count())
+                .unwrap_or_default();
+            // Marks go with the numbers in order, but `>-` alone is for them all.
+            let for_all = own.first().filter(|only| own.len() == 1 && only.name.is_none());
+            statement
+                .numbers()
+                .enumerate()
+                .map(move |(nth, number)| (index, number, own.get(nth).or(for_all)))
+        })
+    }
+}

@@ -1,0 +1,461 @@
+//! Turns the lines of one file into statements: is this line code, a command, or an answer to one?
+
+use std::ops::ControlFlow;
+
+use super::{Reader, shown};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::image::MAX_PROGRAM_BYTES;
+use crate::isa::Dialect;
+use crate::paste::Line;
+use crate::program::{AddressComment, Annotation, Definition, Kind, Statement, TargetMark};
+use crate::source::{Source, Span};
+use crate::syntax::{
+    Address, Code, Command, Expr, Mark, Node, Word, address_comment, annotation, classify, marks,
+    split_word,
+};
+
+/// After this many bad lines, with hardly a good one, the file is taken for something else.
+const PATIENCE: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Block {
+    /// No `a` yet: code may start without one.
+    NotYet,
+    Open,
+    /// Opened by a bare `a`, so the next address printed is where it really is.
+    Unaddressed,
+    /// Opened by a printed address alone. After a blank line, the next may be anywhere.
+    Printed,
+    /// A command has ended it.
+    Closed,
+    Quit,
+    /// After `q`, and the author has been told that more follows.
+    Warned,
+}
+
+pub struct FileReader<'a, 'b> {
+    reader: &'a mut Reader<'b>,
+    source: &'a Source,
+    file: u32,
+    origin: u32,
+    block: Block,
+    /// A command that takes the next line as its argument.
+    asking: Option<(Command, Span)>,
+    after_blank: bool,
+    /// How many lines of code there are since the origin. Each takes a byte or more.
+    code_lines: usize,
+    good_lines: usize,
+    bad_lines: usize,
+}
+
+type Read = Result<Kind, Box<Diagnostic>>;
+
+impl<'a, 'b> FileReader<'a, 'b> {
+    pub fn new(reader: &'a mut Reader<'b>, source: &'a Source, file: u32, origin: u32) -> Self {
+        FileReader {
+            reader,
+            source,
+            file,
+            origin,
+            block: Block::NotYet,
+            asking: None,
+            after_blank: false,
+            code_lines: 0,
+            good_lines: 0,
+            bad_lines: 0,
+        }
+    }
+
+    /// Ends the file, and returns its last origin.
+    pub fn finish(mut self) -> u32 {
+        self.leave_unanswered();
+        self.origin
+    }
+
+    pub fn line(&mut self, mut line: Line<'_>) -> ControlFlow<()> {
+        if let Some(warning) = line.warning.take() {
+            self.reader.report.add(warning);
+        }
+        if matches!(self.block, Block::Quit | Block::Warned) {
+            self.trailer(&line);
+        } else if line.code.is_empty() && line.comment.is_none() && line.address.is_none() {
+            self.after_blank = true;
+        } else {
+            self.typed(line);
+            self.after_blank = false;
+        }
+        if self.bad_lines == PATIENCE && self.good_lines < PATIENCE / 4 {
+            self.reader.report.truncate(3);
+            self.reader.give_up(Diagnostic::error(
+                None,
+                format!("{} does not look like a DEBUG listing", self.source.name()),
+            ));
+        }
+        self.reader.has_given_up |= self.reader.report.is_full();
+        if self.reader.has_given_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// DEBUG reads no further than `q`. Tests may still follow, and anything else is prose.
+    fn trailer(&mut self, line: &Line<'_>) {
+        if line.code.is_empty() && line.comment.and_then(annotation).is_some() {
+            self.push(Kind::Nothing, line, line.code);
+        } else if self.block == Block::Quit
+            && line.parser.is_command(line.code)
+            && let Ok(Command::Assemble(Some(at)) | Command::Enter(at, _)) =
+                line.parser.command(line.code)
+            && at.offset.is_numeric()
+        {
+            self.block = Block::Warned;
+            self.reader.report.add(Diagnostic::warning(
+                line.parser.span(line.code),
+                "this and all that follows is skipped, as it comes after `q`",
+            ));
+        }
+    }
+
+    fn typed(&mut self, line: Line<'_>) {
+        let mut code = line.code;
+        let read = if let Some(address) = line.address {
+            // An `e` with no list is answered by rows of bytes that carry their own addresses.
+            self.asking = None;
+            self.printed_address(address, &line);
+            self.code(&line, &mut code)
+        } else if code.is_empty() {
+            Ok(Kind::Nothing)
+        } else if let Some(answered) = self.answer(&line) {
+            answered
+        } else if self.is_command(&line) {
+            match self.command(&line) {
+                Ok(Kind::Nothing) if self.asking.is_some() => return,
+                read => read,
+            }
+        } else {
+            self.code(&line, &mut code)
+        };
+        let kind = match read {
+            Ok(kind) => {
+                self.good_lines += usize::from(!code.is_empty());
+                kind
+            }
+            Err(error) => {
+                self.bad_lines += 1;
+                self.reader.report.add(*error);
+                Kind::Broken
+            }
+        };
+        self.push(kind, &line, code);
+    }
+
+    fn is_command(&self, line: &Line<'_>) -> bool {
+        let (parser, code) = (line.parser, line.code);
+        let in_block = !matches!(self.block, Block::NotYet | Block::Closed);
+        let is_segment_glued = code.get(3..4) == Some(":") && parser.is_command(code);
+        if parser.is_command(code) {
+            // `f2xm1` and `db0d` are code, and `a1:` is a label, where code may stand.
+            let is_label = || {
+                !is_segment_glued
+                    && parser.label(code).is_some_and(|(_, rest)| {
+                        !rest.starts_with(|first: char| first.is_ascii_digit())
+                    })
+            };
+            return !(is_label() || in_block && parser.code(code).is_some());
+        }
+        // Outside a block a glued word cannot be a misspelt mnemonic: `nfoo`, `affff`.
+        self.block == Block::Closed
+            && parser.label(code).is_none()
+            && parser.code(code).is_none()
+            && match parser.command(code) {
+                Ok(Command::Name(name)) => split_word(&name).1.is_empty(),
+                Ok(mut command) => command.exprs_mut().iter().all(|expr| expr.is_numeric()),
+                Err(_) => false,
+            }
+    }
+
+    /// The command that this line completes, if it is the answer to one.
+    fn answer(&mut self, line: &Line<'_>) -> Option<Read> {
+        // A blank line is the answer "no change", unless what follows can only be the value.
+        let is_own_command =
+            line.parser.is_command(line.code) && line.parser.command(line.code).is_ok();
+        let is_value = matches!(classify(split_word(line.code).0), Word::Number(_));
+        if self.after_blank && (is_own_command || !is_value) {
+            self.leave_unanswered();
+        }
+        let command = match self.asking.take()?.0 {
+            Command::Enter(at, _) => {
+                line.parser.whole_list(line.code).map(|list| Command::Enter(at, list))
+            }
+            Command::Register(name, _) => {
+                line.parser.whole_expr(line.code).map(|value| Command::Register(name, Some(value)))
+            }
+            _ if is_own_command && line.in_transcript => return None,
+            _ => return Some(Ok(Kind::Nothing)),
+        };
+        Some(command.map(|command| Kind::Command(Box::new(command))))
+    }
+
+    fn leave_unanswered(&mut self) {
+        if let Some((Command::Enter(..), span)) = self.asking.take() {
+            self.reader
+                .report
+                .add(Diagnostic::warning(span, "this `e` has no bytes, so it stores nothing"));
+        }
+    }
+
+    fn command(&mut self, line: &Line<'_>) -> Read {
+        let span = line.parser.span(line.code);
+        let command = line.parser.command(line.code)?;
+        self.block = Block::Closed;
+        Ok(match command {
+            Command::Assemble(None) => {
+                self.block = Block::Unaddressed;
+                self.reader.program.files[self.file as usize].is_numbered = true;
+                Kind::Command(Box::new(command))
+            }
+            Command::Assemble(Some(at)) => self.open(at, Block::Open),
+            _ if command.asks() => {
+                self.asking = Some((command, span));
+                Kind::Nothing
+            }
+            Command::Quit => {
+                self.block = Block::Quit;
+                Kind::Nothing
+            }
+            Command::Go(..) | Command::Trace(..) | Command::Proceed(..) if line.in_transcript => {
+                self.reader.report.add(Diagnostic::warning(
+                    span,
+                    "this is taken for someone trying the program, and skipped",
+                ));
+                Kind::Nothing
+            }
+            Command::Dump(_)
+            | Command::Unassemble(_)
+            | Command::Hex(..)
+            | Command::Compare(..)
+            | Command::Search(..)
+            | Command::Registers
+            | Command::Flags(_)
+            | Command::Help => Kind::Nothing,
+            command => Kind::Command(Box::new(command)),
+        })
+    }
+
+    /// Makes the next statement an origin.
+    fn open(&mut self, at: Address, block: Block) -> Kind {
+        (self.block, self.code_lines) = (block, 0);
+        // `a $+10` leaves a gap that moves with the code before it.
+        let mut follows_code = false;
+        at.offset.leaves(&mut |leaf| follows_code |= matches!(leaf.node, Node::Here));
+        if !follows_code {
+            self.origin = self.reader.program.statements.len() as u32;
+            self.reader.program.files[self.file as usize].is_numbered |= at.offset.is_numeric();
+        }
+        Kind::Command(Box::new(Command::Assemble(Some(at))))
+    }
+
+    fn printed_address(&mut self, address: crate::paste::ShownAddress, line: &Line<'_>) {
+        let opens = match self.block {
+            Block::Open => None,
+            Block::Unaddressed => Some(Block::Open),
+            Block::Printed if !self.after_blank => None,
+            _ => Some(Block::Printed),
+        };
+        if let Some(block) = opens {
+            let offset = Expr { span: address.span, node: Node::Number(address.offset.into()) };
+            let origin = self.open(Address { segment: None, offset }, block);
+            self.push_statement(origin, address.span, Span::default(), false);
+        }
+        let program = &mut self.reader.program;
+        program.shown_addresses.push((program.statements.len(), address));
+        // An empty answer to the prompt ends the block.
+        if line.code.is_empty() && line.comment.is_none() && line.bytes.is_none() {
+            self.block = Block::Closed;
+        }
+    }
+
+    /// A line of an `a` block. Leaves in `code` what follows its labels.
+    fn code<'l>(&mut self, line: &Line<'l>, code: &mut &'l str) -> Read {
+        let parser = line.parser;
+        if let (Some(bytes), Some(address)) = (&line.bytes, line.address) {
+            let program = &self.reader.program;
+            return shown::statement(
+                line,
+                bytes,
+                address.offset,
+                program.files[self.file as usize].dialect.unwrap_or(program.dialect),
+            );
+        }
+        while let Some((name, rest)) = parser.label(code) {
+            match parser.new_name(name) {
+                Ok(span) => self.define(name, span, Definition::Label),
+                Err(error) => self.reader.report.add(*error),
+            }
+            *code = rest;
+        }
+        let span = parser.span(code);
+        let kind = match parser.code(code) {
+            None if code.is_empty() => return Ok(Kind::Nothing),
+            None if self.block == Block::Closed => {
+                return Err(Box::new(
+                    Diagnostic::error(span, format!("{} is not a DEBUG command", quoted(code)))
+                        .help("a comment starts with `;`"),
+                ));
+            }
+            None => return Err(Box::new(parser.unknown_mnemonic(code))),
+            Some(parsed) => match parsed? {
+                Code::Instruction(instruction) => Kind::Instruction(instruction),
+                Code::Data(unit, items) => Kind::Data(unit, items),
+                Code::Origin(offset) => {
+                    return Ok(self.open(Address { segment: None, offset }, Block::Open));
+                }
+                Code::Define(name, value) => {
+                    let text = self.reader.program.sources.text(name).to_owned();
+                    self.define(&text, name, Definition::Value(value));
+                    return Ok(Kind::Nothing);
+                }
+                Code::Include(name) => {
+                    // A label on this line is for the first byte of the file.
+                    self.push_statement(Kind::Nothing, span, Span::default(), false);
+                    self.reader.include(&name, span, self.source);
+                    return Ok(Kind::Nothing);
+                }
+            },
+        };
+        if self.block == Block::Closed && self.code_lines > 0 {
+            let outside = Diagnostic::error(
+                span,
+                "this line is outside an `a` block: the command above it ended the last one",
+            );
+            self.reader.report.add(
+                outside.help("put `a` on the line before it, to go on where that block ended"),
+            );
+        }
+        if matches!(self.block, Block::NotYet | Block::Closed | Block::Unaddressed) {
+            self.block = Block::Open;
+        }
+        self.code_lines += 1;
+        if self.code_lines > 2 * MAX_PROGRAM_BYTES {
+            self.reader.give_up(crate::image::too_long(span));
+        }
+        Ok(kind)
+    }
+
+    fn define(&mut self, name: &str, span: Span, definition: Definition) {
+        let program = &mut self.reader.program;
+        program.names.define(name, span, self.file, program.statements.len(), definition);
+    }
+
+    fn push(&mut self, kind: Kind, line: &Line<'_>, code: &str) {
+        let comment = line.comment.map(|comment| {
+            self.comment(comment, line, &kind);
+            line.parser.span(comment)
+        });
+        let span = line
+            .address
+            .filter(|_| code.is_empty())
+            .map_or(line.parser.span(code), |address| address.span);
+        self.push_statement(kind, span, comment.unwrap_or_default(), line.bytes.is_some());
+    }
+
+    fn push_statement(&mut self, kind: Kind, span: Span, comment: Span, is_shown: bool) {
+        self.reader.program.statements.push(Statement {
+            kind,
+            span,
+            comment,
+            file: self.file,
+            origin: self.origin,
+            is_shown,
+        });
+    }
+
+    /// Takes note of what the comment of the next statement says.
+    fn comment(&mut self, comment: &str, line: &Line<'_>, kind: &Kind) {
+        let parser = line.parser;
+        if let Some((keyword, text)) = annotation(comment) {
+            return self.annotation(keyword, text, line);
+        }
+        let (statement, first_mark) =
+            (self.reader.program.statements.len(), self.reader.program.marks.len());
+        let mut marks = marks(comment);
+        for (mark, text) in &mut marks {
+            let (name, offset) = match mark {
+                Mark::Label(name) => {
+                    self.define(name, parser.span(name), Definition::Waiting);
+                    continue;
+                }
+                _ if matches!(kind, Kind::Nothing) => continue,
+                Mark::Target(name, offset) => (Some(parser.span(name)), offset),
+                Mark::NotAnAddress => (None, 0),
+            };
+            self.reader.program.marks.push(TargetMark {
+                statement,
+                span: parser.span(text),
+                name,
+                symbol: None,
+                offset,
+            });
+        }
+        let program = &mut self.reader.program;
+        program.marks[first_mark..].reverse();
+        if let Some((digits, value, prose)) = address_comment(marks.prose)
+            && match kind {
+                Kind::Instruction(_) | Kind::Data(..) => true,
+                Kind::Nothing => {
+                    line.code.is_empty() && prose.is_empty() && marks.prose.len() < comment.len()
+                }
+                _ => false,
+            }
+        {
+            program.address_comments.push(AddressComment {
+                statement: statement as u32,
+                span: parser.span(digits),
+                value,
+                has_prose: !prose.is_empty(),
+            });
+        }
+    }
+
+    fn annotation(&mut self, keyword: &str, text: &str, line: &Line<'_>) {
+        let (program, span) = (&mut self.reader.program, line.parser.span(text));
+        let capitals = keyword.to_ascii_uppercase();
+        let keyword = match capitals.as_str() {
+            "TEST" => "test",
+            "CHANGES" => "changes",
+            "DIALECT" => {
+                let error = match split_word(text).0.parse::<Dialect>() {
+                    Ok(dialect) if Some(dialect) == program.files[self.file as usize].dialect => {
+                        return;
+                    }
+                    Ok(_) => {
+                        Diagnostic::error(span, "this file has already stated another dialect")
+                    }
+                    Err(known) => {
+                        Diagnostic::error(span, format!("unknown dialect {}", quoted(text)))
+                            .help(known)
+                    }
+                };
+                return self.reader.report.add(error);
+            }
+            _ => {
+                // A misspelt `;@test` would be a test that never runs.
+                if let Some(meant) =
+                    crate::diagnostic::nearest(keyword, ["TEST", "CHANGES", "DIALECT"].into_iter())
+                {
+                    let ignored = Diagnostic::warning(
+                        line.parser.span(keyword),
+                        format!("{} means nothing here", quoted(&format!("@{keyword}"))),
+                    );
+                    self.reader
+                        .report
+                        .add(ignored.help(format!("did you mean @{}?", meant.to_lowercase())));
+                }
+                return;
+            }
+        };
+        program.annotations.push(Annotation {
+            keyword,
+            text: span,
+            subject: program.statements.len(),
+            file: self.file as usize,
+        });
+    }
+}

@@ -1,0 +1,155 @@
+//! Reads files into a [`Program`]: which files, in what order, and within which limits.
+
+mod lines;
+mod shown;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use self::lines::FileReader;
+use super::{File, Kind, Program, Statement};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::isa::Dialect;
+use crate::paste::{split_comment, typed_lines};
+use crate::source::{Includes, MAX_SOURCE_BYTES, Source, Span, lines};
+use crate::syntax::{MAX_DEPTH, annotation};
+
+/// Reads `listings` and all that they include. If the text is past a limit or is no listing,
+/// the program has no statements, and `report` says why.
+pub fn read(
+    listings: Vec<Arc<Source>>,
+    dialect: Option<Dialect>,
+    includes: &mut dyn Includes,
+    report: &mut Report,
+) -> Program {
+    let stated = listings.iter().find_map(|listing| stated_dialect(listing)).or(dialect);
+    let program = Program {
+        dialect: stated.unwrap_or_default(),
+        is_dialect_stated: stated.is_some(),
+        ..Program::default()
+    };
+    let mut reader = Reader {
+        program,
+        report,
+        includes,
+        seen: FxHashSet::default(),
+        text_len: 0,
+        depth: 0,
+        has_given_up: false,
+    };
+    let listings: Vec<_> = listings
+        .into_iter()
+        .filter(|listing| reader.seen.insert(listing.identity().to_owned()))
+        .collect();
+    for listing in listings {
+        reader.file(listing, None);
+    }
+    let Reader { mut program, has_given_up, .. } = reader;
+    if has_given_up {
+        return Program { sources: program.sources, ..Program::default() };
+    }
+    program.bind_names(report);
+    program
+}
+
+struct Reader<'a> {
+    program: Program,
+    report: &'a mut Report,
+    includes: &'a mut dyn Includes,
+    seen: FxHashSet<String>,
+    text_len: usize,
+    depth: usize,
+    has_given_up: bool,
+}
+
+/// What a `;@dialect` line says. It holds for the whole file, so it is looked for first.
+fn stated_dialect(source: &Source) -> Option<Dialect> {
+    memchr::memchr(b'@', source.text().as_bytes())?;
+    lines(source.text()).filter(|(_, line)| line.contains('@')).find_map(|(_, line)| {
+        let (keyword, name) = annotation(split_comment(line).1?)?;
+        keyword
+            .eq_ignore_ascii_case("dialect")
+            .then(|| crate::syntax::split_word(name).0.parse().ok())?
+    })
+}
+
+/// Refuses a file that is not text, or that brings a program's text to a `total_len` too great.
+pub fn check_text(source: &Source, total_len: usize) -> Result<(), String> {
+    let text = source.text().trim_end_matches('\0').as_bytes();
+    let is_binary = memchr::memchr(0, text).is_some_and(|nul| {
+        !text[..nul].ends_with(b"\x1A") && !text[..nul].windows(2).any(|pair| pair == b"\n\x1A")
+    });
+    let reason = match () {
+        () if total_len > MAX_SOURCE_BYTES => {
+            format!("takes the listing over {} MiB, which is the limit", MAX_SOURCE_BYTES >> 20)
+        }
+        () if source.is_malformed() => {
+            "starts with a byte order mark, but has bytes that are not of that encoding".into()
+        }
+        () if !is_binary => return Ok(()),
+        () if text.chunks(2).take(32).all(|pair| pair.contains(&0) || pair.len() == 1) => {
+            "looks like UTF-16 with no byte order mark; save it as UTF-8".into()
+        }
+        () => "is not text, as it has NUL bytes; `spellcom disasm` makes a listing of a program"
+            .into(),
+    };
+    Err(format!("{} {reason}", source.name()))
+}
+
+impl Reader<'_> {
+    fn give_up(&mut self, reason: Diagnostic) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.report.add(reason);
+        }
+    }
+
+    /// Reads a listing, or the file that the `#include` at `included_at` names.
+    fn file(&mut self, source: Arc<Source>, included_at: Option<Span>) {
+        self.text_len += source.saved_len();
+        if let Err(reason) = check_text(&source, self.text_len) {
+            return self.give_up(Diagnostic::error(included_at, reason));
+        }
+        let position = self.program.sources.add(source.clone());
+        let (id, first) = (self.program.files.len(), self.program.statements.len());
+        let is_included = included_at.is_some();
+        self.program.files.push(File {
+            is_included,
+            dialect: stated_dialect(&source),
+            statements: first..first,
+            is_numbered: false,
+        });
+        let start = Span { start: position, end: position };
+        let edge = |kind, origin| Statement {
+            kind,
+            span: included_at.unwrap_or(start),
+            comment: start,
+            file: id as u32,
+            origin,
+            is_shown: false,
+        };
+        self.program.statements.push(edge(Kind::Start, first as u32));
+        let mut file = FileReader::new(self, &source, id as u32, first as u32);
+        typed_lines(&source, position, |line| file.line(line));
+        let origin = file.finish();
+        self.program.statements.push(edge(Kind::End, origin));
+        self.program.files[id].statements.end = self.program.statements.len();
+    }
+
+    fn include(&mut self, name: &str, span: Span, includer: &Source) {
+        match self.includes.load(name, includer) {
+            // What it would have defined is now undefined, and those errors would only be noise.
+            Err(reason) => self.give_up(Diagnostic::error(span, reason)),
+            Ok(source) if !self.seen.insert(source.identity().to_owned()) => {}
+            Ok(_) if self.depth == MAX_DEPTH => self.give_up(Diagnostic::error(
+                span,
+                format!("includes are nested over {MAX_DEPTH} deep"),
+            )),
+            Ok(source) => {
+                self.depth += 1;
+                self.file(Arc::new(source), Some(span));
+                self.depth -= 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! One line of a program.
+
+use arrayvec::ArrayVec;
+
+use crate::isa::{self, Instruction};
+use crate::source::Span;
+use crate::syntax::{Command, Expr, Node, Unit};
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: Kind,
+    /// The line without its label and comment.
+    pub span: Span,
+    pub comment: Span,
+    pub file: u32,
+    /// The statement that last fixed an address in this file. Lines that share it move together.
+    pub origin: u32,
+    /// It was pasted from DEBUG's output, not typed.
+    pub is_shown: bool,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// A label, a comment, a `#define` or a command that only displays.
+    Nothing,
+    Instruction(Instruction),
+    Data(Unit, Box<[Expr]>),
+    /// A line of code with an error in it, so of unknown size.
+    Broken,
+    Command(Box<Command>),
+    /// The first and the last statement of a file.
+    Start,
+    End,
+}
+
+/// An expression that could stand for an address.
+#[derive(Clone, Copy)]
+pub struct Number<'a> {
+    pub expr: &'a Expr,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The target of a jump or a call.
+    Jump,
+    /// Sixteen bits that may or may not be an address.
+    Word,
+    /// Where a command works.
+    Place,
+    /// Anything else: it can be marked, but is never taken for an address.
+    Other,
+}
+
+impl Statement {
+    /// Whether it is a line of an `a` block that takes up bytes.
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Instruction(_) | Kind::Data(..) | Kind::Broken)
+    }
+
+    pub fn places_bytes(&self) -> bool {
+        self.is_code()
+            || matches!(
+                self.command(),
+                Some(Command::Enter(..) | Command::Fill(..) | Command::Move(..))
+            )
+    }
+
+    pub fn instruction(&self) -> Option<&Instruction> {
+        if let Kind::Instruction(instruction) = &self.kind { Some(instruction) } else { None }
+    }
+
+    pub fn command(&self) -> Option<&Command> {
+        if let Kind::Command(command) = &self.kind { Some(command) } else { None }
+    }
+
+    /// Its numbers in the order that marks take them: a memory operand before an immediate.
+    pub fn numbers(&self) -> impl Iterator<Item = Number<'_>> {
+        let mut few = ArrayVec::<Number<'_>, 5>::new();
+        let (mut items, mut item_role): (&[Expr], _) = (&[], Role::Other);
+        match &self.kind {
+            Kind::Instruction(instruction) => {
+                for operand in &instruction.operands {
+                    let Some(expr) = &operand.value else { continue };
+                    match operand.kind {
+                        isa::Kind::Memory { .. } => {
+                            few.insert(0, Number { expr, role: Role::Word })
+                        }
+                        isa::Kind::FarSegment => {}
+                        _ if instruction.target().is_some() => {
+                            few.push(Number { expr, role: Role::Jump })
+                        }
+                        _ if instruction.has_word_immediate() => {
+                            few.push(Number { expr, role: Role::Word })
+                        }
+                        _ => few.push(Number { expr, role: Role::Other }),
+                    }
+                }
+            }
+            Kind::Data(unit, data) => {
+                (items, item_role) =
+                    (data, if *unit == Unit::Word { Role::Word } else { Role::Other })
+            }
+            Kind::Command(command) => match &**command {
+                Command::Register(_, Some(expr)) => few.push(Number { expr, role: Role::Other }),
+                command => few.extend(
+                    command
+                        .addresses()
+                        .into_iter()
+                        .map(|at| Number { expr: &at.offset, role: Role::Place }),
+                ),
+            },
+            _ => {}
+        }
+        let items = items.iter().filter(|item| !matches!(item.node, Node::Text(_)));
+        few.into_iter().chain(items.map(move |expr| Number { expr, role: item_role }))
+    }
+
+    pub(super) fn visit_exprs(&mut self, visit: impl FnMut(&mut Expr)) {
+        match &mut self.kind {
+            Kind::Instruction(instruction) => instruction
+                .operands
+                .iter_mut()
+                .flat_map(|operand| &mut operand.value)
+                .for_each(visit),
+            Kind::Data(_, items) => items.iter_mut().for_each(visit),
+            Kind::Command(command) => command.exprs_mut().into_iter().for_each(visit),
+            _ => {}
+        }
+    }
+}

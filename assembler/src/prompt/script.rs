@@ -1,0 +1,72 @@
+//! A script in any form that `build` takes, as the lines to type at a real prompt.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::paste::typed_lines;
+use crate::program::check_text;
+use crate::source::{Source, Sources, Span};
+use crate::syntax::Command;
+
+/// What to type, to do what a pasted script does.
+pub struct Script {
+    /// The script as it was given.
+    pub sources: Sources,
+    /// Each line and where it comes from. An `a` block has one blank line, which ends it.
+    pub lines: Vec<(Span, String)>,
+}
+
+impl Script {
+    /// Fails if `script` is not text.
+    pub fn new(script: Source) -> Result<Script, Box<Diagnostic>> {
+        check_text(&script, script.saved_len())
+            .map_err(|reason| Diagnostic::error(None, reason))?;
+        let (mut sources, script) = (Sources::default(), Arc::new(script));
+        let mut lines: Vec<(Span, String)> = Vec::new();
+        let (mut in_block, mut is_asking) = (false, false);
+        typed_lines(&script, sources.add(script.clone()), |line| {
+            let span = line.parser.span(line.code);
+            let mut type_in = |text: String| lines.push((span, text));
+            let is_code = line.parser.code(line.code).is_some();
+            let is_command = line.address.is_none()
+                && line.parser.is_command(line.code)
+                && !(in_block && is_code);
+            if let (Some(bytes), Some(address)) = (&line.bytes, line.address) {
+                if std::mem::take(&mut in_block) | std::mem::take(&mut is_asking) {
+                    type_in(String::new());
+                }
+                type_in(bytes.iter().fold(format!("e {:X}", address.offset), |text, byte| {
+                    format!("{text} {byte:02X}")
+                }));
+            } else if is_asking && (line.comment.is_none() || !line.code.is_empty()) {
+                is_asking = false;
+                type_in(line.code.to_owned());
+            } else if is_command {
+                if in_block {
+                    type_in(String::new());
+                }
+                let command = line.parser.command(line.code);
+                (in_block, is_asking) = (
+                    matches!(command, Ok(Command::Assemble(_))),
+                    command.as_ref().is_ok_and(Command::asks),
+                );
+                type_in(line.code.to_owned());
+                if matches!(command, Ok(Command::Quit)) {
+                    return ControlFlow::Break(());
+                }
+            } else if !line.code.is_empty() {
+                if !in_block && is_code {
+                    in_block = true;
+                    type_in(
+                        line.address
+                            .map_or("a".into(), |address| format!("a {:X}", address.offset)),
+                    );
+                }
+                type_in(line.code.to_owned());
+            }
+            ControlFlow::Continue(())
+        });
+        Ok(Script { sources, lines })
+    }
+}

@@ -1,0 +1,82 @@
+//! Tells code from data in a COM file by following it from its first byte.
+
+use crate::isa::{Decoded, Kind, decode};
+use crate::layout::COM_START;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Byte {
+    Data,
+    /// The first byte of an instruction of this length.
+    Starts(u8),
+    Inside,
+}
+
+const AX: Kind = Kind::Word(0);
+const AH: Kind = Kind::Byte(4);
+const DX: Kind = Kind::Word(2);
+
+/// What a straight run of code is known to have put in the registers that DOS looks at.
+#[derive(Default)]
+struct Known {
+    ah: Option<u8>,
+    dx: Option<u16>,
+}
+
+impl Known {
+    fn update(&mut self, decoded: &Decoded) {
+        let operands = &decoded.instruction.operands;
+        let value = (decoded.mnemonic() == "MOV" && operands[1].kind == Kind::Immediate)
+            .then_some(decoded.values[1] as u16);
+        let is_cleared =
+            matches!(decoded.mnemonic(), "XOR" | "SUB") && operands[0].kind == operands[1].kind;
+        let value = value.or(is_cleared.then_some(0));
+        match operands.first().map(|operand| operand.kind) {
+            _ if matches!(decoded.mnemonic(), "CMP" | "TEST" | "PUSH") => {}
+            Some(AX) => self.ah = value.map(|value| (value >> 8) as u8),
+            Some(AH) => self.ah = value.map(|value| value as u8),
+            Some(DX) => self.dx = value,
+            _ if matches!(
+                decoded.mnemonic(),
+                "CALL" | "INT" | "XCHG" | "LODSW" | "CBW" | "MUL" | "DIV"
+            ) =>
+            {
+                *self = Known::default()
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What each byte of `program` is.
+pub fn follow(program: &[u8]) -> Vec<Byte> {
+    let mut bytes = vec![Byte::Data; program.len()];
+    let mut entries = std::collections::VecDeque::from([COM_START as u16]);
+    while let Some(entry) = entries.pop_front() {
+        let (mut at, mut known) =
+            (usize::from(entry).wrapping_sub(COM_START as usize), Known::default());
+        while let Some(decoded) =
+            program.get(at..).and_then(|rest| decode(rest, (at + COM_START as usize) as u16))
+        {
+            // Two zero bytes are an ADD, but far more often the start of data.
+            if program[at..].starts_with(&[0, 0])
+                || bytes[at..at + decoded.len].iter().any(|byte| *byte != Byte::Data)
+            {
+                break;
+            }
+            bytes[at..at + decoded.len].fill(Byte::Inside);
+            bytes[at] = Byte::Starts(decoded.len as u8);
+            at += decoded.len;
+            entries.extend(decoded.instruction.target().map(|_| decoded.values[0] as u16));
+            match (decoded.mnemonic(), decoded.values[0], known.ah) {
+                ("JMP" | "RET" | "RETF" | "IRET", ..)
+                | ("INT", 0x19 | 0x20 | 0x27, _)
+                | ("INT", 0x21, Some(0x00 | 0x31 | 0x4C)) => break,
+                // DOS is given an interrupt handler.
+                ("INT", 0x21, Some(0x25)) => entries.extend(known.dx),
+                _ => {}
+            }
+            known.update(&decoded);
+        }
+    }
+    bytes
+}

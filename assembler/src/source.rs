@@ -1,0 +1,215 @@
+//! Listing files as text, and positions in them.
+//!
+//! Every file becomes Unicode here, a DOS file through CP437, which loses nothing. Later stages
+//! see one kind of text, and `renumber` can still give back the bytes that it did not change.
+
+use std::sync::{Arc, OnceLock};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use yore::code_pages::CP437;
+
+/// The most text that one program may have, includes and all.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+/// One listing file.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    identity: String,
+    text: String,
+    /// `None` for a DOS file.
+    unicode: Option<&'static Encoding>,
+    has_bom: bool,
+    saved_len: usize,
+    malformed: bool,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Reads `bytes` as Unicode if they have a BOM or are valid UTF-8, else as a DOS file.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Source {
+        let (name, bytes) = (name.into(), bytes.into());
+        let saved_len = bytes.len();
+        let bom = Encoding::for_bom(&bytes);
+        let (text, unicode, malformed) = match bom {
+            _ if saved_len > MAX_SOURCE_BYTES => (String::new(), None, false),
+            Some((encoding, _)) => {
+                let (text, malformed) = encoding.decode_with_bom_removal(&bytes);
+                (text.into_owned(), Some(encoding), malformed)
+            }
+            None => match String::from_utf8(bytes) {
+                Ok(text) => (text, Some(UTF_8), false),
+                Err(error) => (CP437.decode(error.as_bytes()).into_owned(), None, false),
+            },
+        };
+        Source {
+            identity: name.clone(),
+            name,
+            text,
+            unicode,
+            has_bom: bom.is_some(),
+            saved_len,
+            malformed,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// Says which file this is, where two names can mean one file. A program takes each once.
+    pub fn identified_by(self, identity: impl Into<String>) -> Source {
+        let identity = identity.into();
+        Source { identity, ..self }
+    }
+
+    /// The name that diagnostics show.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What [`Source::identified_by`] was given, else the name.
+    pub fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn saved_len(&self) -> usize {
+        self.saved_len
+    }
+
+    /// The file has a BOM, and bytes that its encoding does not allow.
+    pub(crate) fn is_malformed(&self) -> bool {
+        self.malformed
+    }
+
+    pub(crate) fn is_unicode(&self) -> bool {
+        self.unicode.is_some()
+    }
+
+    /// `text` as the bytes of a file saved the way this one was.
+    pub(crate) fn save(&self, text: &str) -> Vec<u8> {
+        let marked = if self.has_bom { "\u{feff}" } else { "" };
+        match self.unicode {
+            None => CP437.encode_lossy(text, b'?').into_owned(),
+            Some(encoding) if encoding == UTF_8 => [marked, text].concat().into_bytes(),
+            Some(encoding) => {
+                let little = encoding == UTF_16LE;
+                let units = marked.encode_utf16().chain(text.encode_utf16());
+                let bytes = |unit: u16| if little { unit } else { unit.swap_bytes() }.to_le_bytes();
+                units.flat_map(bytes).collect()
+            }
+        }
+    }
+}
+
+/// The lines of `text` and where each starts, whether they end in CRLF, LF or CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
+        let len = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let start = next;
+        next += len + 1 + usize::from(rest[len..].starts_with("\r\n"));
+        Some((start, &rest[..len]))
+    })
+}
+
+/// A stretch of text in one of a program's files. [`Sources::locate`] says where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn to(self, last: Span) -> Span {
+        let end = last.end;
+        Span { end, ..self }
+    }
+
+    /// The bytes covered, for a span in a line given to a [`Prompt`](crate::Prompt).
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Where a [`Span`] is, as people count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location<'a> {
+    /// The file's name.
+    pub file: &'a str,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// The whole line.
+    pub text: &'a str,
+    /// The span's bytes within `text`.
+    pub range: std::ops::Range<usize>,
+}
+
+/// The files of one program, laid end to end so that a [`Span`] needs no file number.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<(u32, Arc<Source>)>,
+}
+
+impl Sources {
+    /// Adds a file, and returns the position of its first byte.
+    pub(crate) fn add(&mut self, source: Arc<Source>) -> u32 {
+        let after = |(start, last): &(u32, Arc<Source>)| start + last.text.len() as u32 + 1;
+        let start = self.files.last().map_or(0, after);
+        self.files.push((start, source));
+        start
+    }
+
+    /// Every file, with includes, in the order read.
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().map(|(_, source)| &**source)
+    }
+
+    /// The file that holds `span`, and the span's bytes within that file.
+    pub(crate) fn find(&self, span: Span) -> (&Source, std::ops::Range<usize>) {
+        let index = self.files.partition_point(|(start, _)| *start <= span.start) - 1;
+        let (start, source) = &self.files[index];
+        let at = |position: u32| source.text.floor_char_boundary((position - start) as usize);
+        (source, at(span.start)..at(span.end))
+    }
+
+    /// The text that `span` covers.
+    pub fn text(&self, span: Span) -> &str {
+        let (source, range) = self.find(span);
+        &source.text[range]
+    }
+
+    /// The file, line and column of `span`.
+    pub fn locate(&self, span: Span) -> Location<'_> {
+        let (source, range) = self.find(span);
+        let starts = (source.line_starts)
+            .get_or_init(|| lines(&source.text).map(|(start, _)| start).collect());
+        let line = starts.partition_point(|&start| start <= range.start).max(1);
+        let start = starts.get(line - 1).copied().unwrap_or(0);
+        let text = lines(&source.text[start..]).next().map_or("", |(_, text)| text);
+        let within = |position: usize| (position - start).min(text.len());
+        Location {
+            file: &source.name,
+            line,
+            column: text[..within(range.start)].chars().count() + 1,
+            text,
+            range: within(range.start)..within(range.end),
+        }
+    }
+}
+
+/// Finds the files that `#include` names. The assembler itself does no I/O.
+pub trait Includes {
+    /// The file called `name` as seen from `includer`, or the reason why there is none.
+    fn load(&mut self, name: &str, includer: &Source) -> Result<Source, String>;
+}
+
+impl<F: FnMut(&str, &Source) -> Result<Source, String>> Includes for F {
+    fn load(&mut self, name: &str, includer: &Source) -> Result<Source, String> {
+        self(name, includer)
+    }
+}

@@ -1,0 +1,196 @@
+//! Expressions and lists.
+
+use nom::Parser as _;
+use nom::combinator::opt;
+
+use super::token::{Word, classify, is_blank, skip_blanks, symbol, word};
+use super::{MAX_DEPTH, Parsed, Parser, fail, no_match};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::isa::Value;
+use crate::source::Span;
+
+/// A number, a name, a string or arithmetic on them, as written.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub(crate) span: Span,
+    pub(crate) node: Node,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Node {
+    Number(Value),
+    /// Spelt by the span. The symbol is filled in once the whole program has been read.
+    Name(Option<u32>),
+    /// `$`.
+    Here,
+    Text(Box<[u8]>),
+    /// Operators of one rank, applied from the left to 0. Flat, so that a long sum is not deep.
+    Chain(Box<[(char, Expr)]>),
+}
+
+impl Expr {
+    pub(crate) fn number(value: Value) -> Expr {
+        Expr { span: Span::default(), node: Node::Number(value) }
+    }
+
+    pub(crate) fn chain(terms: Vec<(char, Expr)>, span: Span) -> Expr {
+        match <[_; 1]>::try_from(terms) {
+            Ok([('+', only)]) => only,
+            Ok([('-', Expr { node: Node::Number(value), .. })]) => {
+                Expr { span, node: Node::Number(-value) }
+            }
+            Ok(only) => Expr { span, node: Node::Chain(only.into()) },
+            Err(terms) => Expr { span, node: Node::Chain(terms.into()) },
+        }
+    }
+
+    /// Calls `visit` on each number, name, `$` and string.
+    pub(crate) fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match &self.node {
+            Node::Chain(terms) => terms.iter().for_each(|(_, term)| term.leaves(visit)),
+            _ => visit(self),
+        }
+    }
+
+    pub(crate) fn leaves_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match &mut self.node {
+            Node::Chain(terms) => terms.iter_mut().for_each(|(_, term)| term.leaves_mut(visit)),
+            _ => visit(self),
+        }
+    }
+
+    /// Whether it is written with numbers alone.
+    pub(crate) fn is_numeric(&self) -> bool {
+        match &self.node {
+            Node::Number(_) => true,
+            Node::Chain(terms) => terms.iter().all(|(_, term)| term.is_numeric()),
+            _ => false,
+        }
+    }
+}
+
+/// How an expression tells a `-` that subtracts from one that starts the next item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    Alone,
+    /// After DB, DW or DD.
+    Data,
+    /// Among a command's arguments.
+    Arguments,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn expr(self, input: &'a str, context: Context) -> Parsed<'a, Expr> {
+        self.rank(input, ['+', '-'], context, |input| self.product(input, context))
+    }
+
+    pub(super) fn product(self, input: &'a str, context: Context) -> Parsed<'a, Expr> {
+        self.rank(input, ['*', '/'], context, |input| self.factor(input, context))
+    }
+
+    fn rank(
+        self,
+        input: &'a str,
+        operators: [char; 2],
+        context: Context,
+        operand: impl Fn(&'a str) -> Parsed<'a, Expr>,
+    ) -> Parsed<'a, Expr> {
+        let operator = |input: &'a str| {
+            let at = skip_blanks(input);
+            let after = at.strip_prefix(operators)?;
+            let is_sign = operators[0] == '+'
+                && at.len() < input.len()
+                && !after.bytes().next().is_some_and(is_blank);
+            (context == Context::Alone || !is_sign).then(|| (char::from(at.as_bytes()[0]), after))
+        };
+        let (mut rest, first) = operand(input)?;
+        if operator(rest).is_none() {
+            return Ok((rest, first));
+        }
+        let mut terms = vec![('+', first)];
+        while let Some((operator, after)) = operator(rest) {
+            let (after, term) = self.require("a number or a name", after, operand(after))?;
+            terms.push((operator, term));
+            rest = after;
+        }
+        Ok((rest, Expr::chain(terms, self.between(input, rest))))
+    }
+
+    fn factor(self, input: &'a str, context: Context) -> Parsed<'a, Expr> {
+        let input = skip_blanks(input);
+        let (rest, node) = match input.as_bytes().first() {
+            Some(b'(' | b'+' | b'-') if self.depth as usize >= MAX_DEPTH => {
+                return fail(Diagnostic::error(
+                    self.span(&input[..1]),
+                    format!("this expression is nested over {MAX_DEPTH} deep"),
+                ));
+            }
+            Some(b'(') => {
+                let (inside, nested) = (&input[1..], Parser { depth: self.depth + 1, ..self });
+                let (rest, inner) = self.require(
+                    "a number or a name",
+                    inside,
+                    nested.expr(inside, Context::Alone),
+                )?;
+                // A name is spelt by its span, so it cannot take the wider one of its parentheses.
+                (
+                    self.require("`)`", rest, symbol(')')(rest))?.0,
+                    Node::Chain([('+', inner)].into()),
+                )
+            }
+            Some(sign @ (b'+' | b'-')) => {
+                let (after, nested) = (&input[1..], Parser { depth: self.depth + 1, ..self });
+                let (rest, signed) =
+                    self.require("a number or a name", after, nested.factor(after, context))?;
+                return Ok((
+                    rest,
+                    Expr::chain(vec![(char::from(*sign), signed)], self.between(input, rest)),
+                ));
+            }
+            Some(b'$') => (&input[1..], Node::Here),
+            Some(b'"' | b'\'') => {
+                let (rest, bytes) = self.string(input, context == Context::Arguments)?;
+                (rest, Node::Text(bytes.into()))
+            }
+            _ => {
+                let (rest, word) = word(input)?;
+                match classify(word) {
+                    Word::Number(value) => (rest, Node::Number(value)),
+                    Word::Name => (rest, Node::Name(None)),
+                    Word::Malformed => return fail(not_a_number(word, self.span(word))),
+                    _ => return no_match(),
+                }
+            }
+        };
+        Ok((rest, Expr { span: self.span(&input[..input.len() - rest.len()]), node }))
+    }
+
+    /// One or more items, with blanks, a comma or, next to a quote, nothing between them.
+    pub(super) fn list(self, input: &'a str, context: Context) -> Parsed<'a, Box<[Expr]>> {
+        let (mut rest, mut items) = (input, Vec::new());
+        while items.is_empty() || !skip_blanks(rest).is_empty() {
+            let (after, item) =
+                self.require("a number, a string or a name", rest, self.expr(rest, context))?;
+            items.push(item);
+            (rest, _) = opt(symbol(',')).parse(after)?;
+        }
+        Ok((rest, items.into()))
+    }
+}
+
+fn not_a_number(word: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("{} is not a hex number", quoted(word)))
+        .help_if(mistyped_digits(word))
+}
+
+/// The fix for a number typed with the letter O for zero, or I or L for one.
+pub(crate) fn mistyped_digits(word: &str) -> Option<String> {
+    let mended = word.replace(['O', 'o'], "0").replace(['I', 'l'], "1");
+    let letter = if word.contains(['O', 'o']) {
+        "the letter O where a zero"
+    } else {
+        "a letter where a one"
+    };
+    (mended.len() <= 5 && matches!(classify(&mended), Word::Number(_)))
+        .then(|| format!("it has {letter} belongs: write {mended}"))
+}

@@ -1,0 +1,273 @@
+//! Prefixes, mnemonics and operands, in every spelling that one of the DEBUGs takes.
+
+use arrayvec::ArrayVec;
+use nom::Parser as _;
+use nom::combinator::opt;
+use nom::sequence::{delimited, terminated};
+
+use super::expr::{Context, Expr};
+use super::token::{Word, classify, skip_blanks, symbol, word};
+use super::{Parsed, Parser, fail, no_match};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::isa::{Instruction, Kind, Mnemonic, Operand, SEGMENT_REGISTERS};
+
+const BX: u8 = 1 << 3;
+const BP: u8 = 1 << 5;
+const SI: u8 = 1 << 6;
+const DI: u8 = 1 << 7;
+/// The sets of registers that can form an address, in the order of the r/m field.
+const BASES: [u8; 8] = [BX | SI, BX | DI, BP | SI, BP | DI, SI, DI, BP, BX];
+
+fn segment_register(input: &str) -> Parsed<'_, u8> {
+    match word(input).map(|(rest, word)| (rest, classify(word)))? {
+        (rest, Word::Register(Kind::Segment(number))) => Ok((rest, number)),
+        _ => no_match(),
+    }
+}
+
+/// `ES:` and the like.
+pub(super) fn segment_override(input: &str) -> Parsed<'_, u8> {
+    terminated(segment_register, symbol(':')).parse(input)
+}
+
+fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {
+    let (rest, name) = word(input)?;
+    if let Some(mnemonic) = Mnemonic::find(name) {
+        return Ok((rest, mnemonic));
+    }
+    let (rest, found) = match name.find(|letter: char| letter.is_ascii_digit()) {
+        // DEBUG needs no blank before a number: `INT21`.
+        Some(digit) => (
+            &skip_blanks(input)[digit..],
+            Mnemonic::find(&name[..digit]).filter(|found| found.needs_operands()),
+        ),
+        None => {
+            let (rest, segment) = if name.eq_ignore_ascii_case("SEG") {
+                segment_register(rest)
+            } else {
+                segment_override(input)
+            }?;
+            (rest, Mnemonic::find(&format!("{}:", SEGMENT_REGISTERS[usize::from(segment)])))
+        }
+    };
+    found.map_or_else(no_match, |mnemonic| Ok((rest, mnemonic)))
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn instruction(self, input: &'a str) -> Parsed<'a, Instruction> {
+        let (mut rest, mut found) = mnemonic(input)?;
+        let mut prefixes = ArrayVec::new();
+        while let Some(prefix) = found.prefix().filter(|_| !skip_blanks(rest).is_empty()) {
+            if prefixes.try_push(prefix).is_err() {
+                let many = Diagnostic::error(
+                    self.between(input, rest),
+                    "a line can hold at most four prefixes",
+                );
+                return fail(many.help("put the others on lines of their own"));
+            }
+            (rest, found) =
+                self.require("an instruction after the prefix", rest, mnemonic(rest))?;
+        }
+        let mut operands = ArrayVec::<Operand, 5>::new();
+        let mut more = !skip_blanks(rest).is_empty();
+        while more && operands.remaining_capacity() >= 2 {
+            let (after, mut operand) = self.require("an operand", rest, self.operand(rest))?;
+            rest = after;
+            if let (Kind::Immediate, Ok((after, _))) = (operand.kind, symbol(':')(rest)) {
+                let (after, offset) =
+                    self.require("an offset", after, self.expr(after, Context::Alone))?;
+                let span = offset.span;
+                operands.push(Operand { kind: Kind::FarSegment, ..operand });
+                (rest, operand) =
+                    (after, Operand { span, ..Operand::new(Kind::Immediate, Some(offset)) });
+            }
+            operands.push(operand);
+            (rest, more) = opt(symbol(',')).map(|comma| comma.is_some()).parse(rest)?;
+        }
+        Ok((
+            rest,
+            Instruction { prefixes, mnemonic: found, operands: operands.into_iter().collect() },
+        ))
+    }
+
+    fn operand(self, input: &'a str) -> Parsed<'a, Operand> {
+        let mut operand = Operand::new(Kind::Immediate, None);
+        let (mut rest, mut segment) = (input, None);
+        while let Ok((after, word)) = word(rest) {
+            match classify(word) {
+                Word::Size(size) if operand.size.is_none() => operand.size = Some(size),
+                Word::Distance(distance) if operand.distance.is_none() => {
+                    operand.distance = Some(distance)
+                }
+                Word::Ptr => {}
+                Word::Register(Kind::Segment(number))
+                    if segment.is_none() && symbol(':')(after).is_ok() =>
+                {
+                    (rest, segment) = (symbol(':')(after)?.0, Some(number));
+                    continue;
+                }
+                Word::Register(kind) if segment.is_none() => {
+                    (rest, operand.kind) = self.register(after, kind)?;
+                    operand.span = self.between(input, rest);
+                    if operand.size.is_some() && operand.size != operand.known_size() {
+                        return fail(Diagnostic::error(
+                            operand.span,
+                            format!("{} is not of the size written before it", quoted(word)),
+                        ));
+                    }
+                    return Ok((rest, operand));
+                }
+                Word::Name if word.eq_ignore_ascii_case("OFFSET") && self::word(after).is_ok() => {
+                    let needless = Diagnostic::error(self.span(word), "DEBUG has no OFFSET");
+                    return fail(needless.help("leave it out: a name alone is its address, and [NAME] is what is stored there"));
+                }
+                _ => break,
+            }
+            rest = after;
+        }
+        (rest, (operand.kind, operand.value)) = self.terms(rest, segment)?;
+        operand.span = self.between(input, rest);
+        Ok((rest, operand))
+    }
+
+    fn register(self, input: &'a str, kind: Kind) -> Parsed<'a, Kind> {
+        if kind != Kind::Stack(None) {
+            return Ok((input, kind));
+        }
+        match opt(delimited(symbol('('), word, symbol(')'))).parse(input)? {
+            (rest, None) => Ok((rest, kind)),
+            (rest, Some(digit)) => match classify(digit) {
+                Word::Number(number @ 0..8) => Ok((rest, Kind::Stack(Some(number as u8)))),
+                _ => fail(Diagnostic::error(
+                    self.span(digit),
+                    "the 8087's stack runs from ST(0) to ST(7)",
+                )),
+            },
+        }
+    }
+
+    /// A sum of terms, which is memory if any are in brackets: `34[BP+2].[SI-1]`.
+    fn terms(self, input: &'a str, mut segment: Option<u8>) -> Parsed<'a, (Kind, Option<Expr>)> {
+        let mut sum = Sum::default();
+        let (mut rest, mut is_memory) = (input, false);
+        // Next to a bracket, terms need no operator between them.
+        let mut after_bracket = false;
+        loop {
+            let at_start = rest.len() == input.len();
+            let joined = (after_bracket.then(|| symbol('.')(rest).ok()).flatten())
+                .map_or(rest, |(after, _)| after);
+            let unsigned = symbol('+')(joined).map_or(joined, |(after, _)| after);
+            if let Ok((inside, _)) = symbol('[')(unsigned) {
+                rest = inside;
+                if let (None, Ok((after, number))) = (segment, segment_override(rest)) {
+                    (rest, segment) = (after, Some(number));
+                }
+                (rest, _) = self.require("an address", rest, self.term(rest, true, &mut sum))?;
+                while skip_blanks(rest).starts_with(['+', '-']) {
+                    (rest, _) = self.term(rest, true, &mut sum)?;
+                }
+                (rest, _) = self.require("`]`", rest, symbol(']')(rest))?;
+                (is_memory, after_bracket) = (true, true);
+                continue;
+            }
+            let next = skip_blanks(joined);
+            if !(at_start
+                || next.starts_with(['+', '-'])
+                || after_bracket && !next.is_empty() && !next.starts_with(','))
+            {
+                break;
+            }
+            (rest, _) = self.term(joined, false, &mut sum)?;
+            after_bracket = false;
+        }
+        let span = self.between(input, rest);
+        let base = BASES.iter().position(|base| *base == sum.registers).map(|base| base as u8);
+        if sum.registers != 0 && base.is_none() {
+            return fail(bad_address(Diagnostic::error(
+                span,
+                "these registers cannot be combined in an address",
+            )));
+        }
+        if segment.is_some() && !is_memory {
+            return fail(Diagnostic::error(
+                span,
+                "a segment override needs an address in brackets",
+            ));
+        }
+        let kind = if is_memory { Kind::Memory { base, segment } } else { Kind::Immediate };
+        Ok((rest, (kind, sum.finish())))
+    }
+
+    /// Adds one signed term to `sum`.
+    fn term(self, input: &'a str, in_brackets: bool, sum: &mut Sum) -> Parsed<'a, ()> {
+        let signed = skip_blanks(input);
+        let sign = if signed.starts_with('-') { '-' } else { '+' };
+        let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
+        let product = self.product(unsigned, Context::Alone);
+        if let (true, Err(nom::Err::Error(_)), Ok((rest, name))) =
+            (in_brackets, &product, word(unsigned))
+        {
+            let bit = if let Word::Register(Kind::Word(number)) = classify(name) {
+                1 << number
+            } else {
+                0
+            };
+            let problem = match () {
+                () if bit & (BX | BP | SI | DI) == 0 => "cannot be part of an address",
+                () if sign == '-' => "cannot be subtracted in an address",
+                () if sum.registers & bit != 0 => "is in this address twice",
+                () => {
+                    sum.registers |= bit;
+                    return Ok((rest, ()));
+                }
+            };
+            return fail(bad_address(Diagnostic::error(
+                self.span(name),
+                format!("{} {problem}", name.to_uppercase()),
+            )));
+        }
+        let (rest, term) = if unsigned.len() < signed.len() {
+            self.require("a number or a name", unsigned, product)
+        } else {
+            product
+        }?;
+        sum.add(if sign == '-' {
+            Expr::chain(vec![(sign, term)], self.between(signed, rest))
+        } else {
+            term
+        });
+        Ok((rest, ()))
+    }
+}
+
+fn bad_address(error: Diagnostic) -> Diagnostic {
+    error.help("an address adds up at most one of BX and BP, one of SI and DI, and a number")
+}
+
+/// The registers and the displacement of an operand, as they are gathered.
+#[derive(Default)]
+struct Sum {
+    /// A bit for each word register.
+    registers: u8,
+    first: Option<Expr>,
+    others: Vec<Expr>,
+}
+
+impl Sum {
+    fn add(&mut self, term: Expr) {
+        match self.first {
+            None => self.first = Some(term),
+            Some(_) => self.others.push(term),
+        }
+    }
+
+    fn finish(self) -> Option<Expr> {
+        let first = self.first?;
+        let Some(last) = self.others.last() else { return Some(first) };
+        let span = first.span.to(last.span);
+        Some(Expr::chain(
+            [first].into_iter().chain(self.others).map(|term| ('+', term)).collect(),
+            span,
+        ))
+    }
+}

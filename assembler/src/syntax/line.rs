@@ -1,0 +1,151 @@
+//! What a line inside an `a` block can be, and the directives.
+
+use nom::Parser as _;
+use nom::sequence::terminated;
+
+use super::expr::{Context, Expr};
+use super::token::{Word, classify, skip_blanks, split_word, symbol, trim, word};
+use super::{Parsed, Parser, fail, no_match};
+use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::isa::{Instruction, Kind, Mnemonic};
+use crate::source::Span;
+
+/// A line of an `a` block, after its label.
+#[derive(Debug)]
+pub enum Code {
+    Instruction(Instruction),
+    Data(Unit, Box<[Expr]>),
+    /// `ORG`, which MS-DOS 4.0 and FreeDOS take.
+    Origin(Expr),
+    Define(Span, Expr),
+    Include(String),
+}
+
+/// The size of each number after DB, DW or DD, or in a command's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Byte = 1,
+    Word = 2,
+    Dword = 4,
+}
+
+/// Mnemonics of later processors, to tell them from slips of the finger.
+const LATER: &str = "ARPL BSF BSR BSWAP BT BTC BTR BTS CDQ CLTS CMPSD CMPXCHG CPUID CWDE FCOS FPREM1 FSETPM FSIN FSINCOS FUCOM \
+    FUCOMP FUCOMPP INSD INVD IRETD JECXZ LAR LFS LGDT LGS LIDT LLDT LMSW LODSD LSL LSS LTR MOVSD MOVSX MOVZX OUTSD POPAD POPFD \
+    PUSHAD PUSHFD RDTSC SCASD SETA SETB SETC SETE SETG SETL SETNC SETNE SETNZ SETZ SGDT SHLD SHRD SIDT SLDT SMSW STOSD STR VERR \
+    VERW WBINVD XADD";
+
+impl<'a> Parser<'a> {
+    /// Splits `NAME:` from the start of `text`.
+    pub fn label(self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        let (rest, name) = terminated(word, symbol(':')).parse(text).ok()?;
+        let is_prefix = matches!(classify(name), Word::Register(Kind::Segment(_)));
+        (!is_prefix).then(|| (name, trim(rest)))
+    }
+
+    /// Checks that `name` may be defined.
+    pub fn new_name(self, name: &str) -> Result<Span, Box<Diagnostic>> {
+        let reason = match classify(name) {
+            Word::Name => return Ok(self.span(name)),
+            Word::Number(_) => "it reads as a hex number",
+            Word::Malformed => "it starts with a digit",
+            Word::Register(_) => "it is a register",
+            Word::Size(_) | Word::Distance(_) | Word::Ptr => "it is a keyword",
+        };
+        let error = Diagnostic::error(
+            self.span(name),
+            format!("{} cannot be a name: {reason}", quoted(name)),
+        );
+        Err(Box::new(error.help(format!("call it something like {}", quoted(&format!("_{name}"))))))
+    }
+
+    /// `None` if `text` starts with no mnemonic or directive.
+    pub fn code(self, text: &'a str) -> Option<Result<Code, Box<Diagnostic>>> {
+        let parsed = match self.instruction(text) {
+            Err(nom::Err::Error(_)) => self.directive(text),
+            other => other.map(|(rest, instruction)| (rest, Code::Instruction(instruction))),
+        };
+        (!matches!(parsed, Err(nom::Err::Error(_))))
+            .then(|| self.whole(text, "the operands", |_| parsed))
+    }
+
+    fn directive(self, input: &'a str) -> Parsed<'a, Code> {
+        if let Ok((rest, _)) = symbol('#')(input) {
+            return self.hash_directive(input, rest);
+        }
+        let (rest, name) = word(input)?;
+        let unit = match name.as_bytes() {
+            _ if name.eq_ignore_ascii_case("ORG") => {
+                let (rest, origin) =
+                    self.require("an address", rest, self.expr(rest, Context::Alone))?;
+                return Ok((rest, Code::Origin(origin)));
+            }
+            [b'D' | b'd', unit] | [b'D' | b'd', unit, b'0'..=b'9', ..] => {
+                match unit.to_ascii_uppercase() {
+                    b'B' => Unit::Byte,
+                    b'W' => Unit::Word,
+                    b'D' => Unit::Dword,
+                    _ => return no_match(),
+                }
+            }
+            _ => return no_match(),
+        };
+        let (rest, items) = self.list(&skip_blanks(input)[2..], Context::Data)?;
+        Ok((rest, Code::Data(unit, items)))
+    }
+
+    fn hash_directive(self, input: &'a str, after_hash: &'a str) -> Parsed<'a, Code> {
+        let (keyword, rest) = split_word(skip_blanks(after_hash));
+        if keyword.eq_ignore_ascii_case("define") {
+            let (rest, name) = self.require("a name", rest, word(rest))?;
+            let name = self.new_name(name).or_else(|error| fail(*error))?;
+            let (rest, value) = self.require("a value", rest, self.expr(rest, Context::Alone))?;
+            return Ok((rest, Code::Define(name, value)));
+        }
+        if keyword.eq_ignore_ascii_case("include") {
+            let name = skip_blanks(rest).strip_prefix('"').and_then(|name| name.split_once('"'));
+            let name = name.map_or_else(no_match, |(name, rest)| Ok((rest, trim(name).to_owned())));
+            return self
+                .require("a file name in double quotes", rest, name)
+                .map(|(rest, name)| (rest, Code::Include(name)));
+        }
+        let unknown = Diagnostic::error(
+            self.between(input, rest),
+            format!("unknown directive {}", quoted(&format!("#{keyword}"))),
+        );
+        fail(unknown.help("the directives are #define and #include; a comment starts with `;`"))
+    }
+
+    /// The error for a line that [`Parser::code`] made nothing of.
+    pub fn unknown_mnemonic(self, text: &str) -> Diagnostic {
+        let (name, rest) = split_word(text);
+        let span = self.span(name);
+        if name.is_empty() {
+            return self.expected("an instruction", text);
+        }
+        if LATER.split(' ').any(|later| later.eq_ignore_ascii_case(name)) {
+            return Diagnostic::error(
+                span,
+                format!("{} needs a processor after the 80186", name.to_uppercase()),
+            );
+        }
+        let second = split_word(skip_blanks(rest)).0.to_ascii_uppercase();
+        let help = match second.as_str() {
+            "EQU" => Some("a constant is written `#define NAME VALUE`".to_owned()),
+            "DB" | "DW" | "DD" => Some("a label needs a colon after it".to_owned()),
+            _ => nearest(name, Mnemonic::all_names().chain(["DB", "DW"]))
+                .map(|name| format!("did you mean {name}?")),
+        };
+        Diagnostic::error(span, format!("unknown mnemonic {}", quoted(name))).help_if(help)
+    }
+
+    /// One expression that fills `text`.
+    pub fn whole_expr(self, text: &'a str) -> Result<Expr, Box<Diagnostic>> {
+        self.whole(text, "a number", |input| self.expr(input, Context::Alone))
+    }
+
+    /// A command's list of bytes and strings that fills `text`.
+    pub fn whole_list(self, text: &'a str) -> Result<Box<[Expr]>, Box<Diagnostic>> {
+        self.whole(text, "a list", |input| self.list(input, Context::Arguments))
+    }
+}

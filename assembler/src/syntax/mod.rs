@@ -1,0 +1,121 @@
+//! The grammar of one line: expressions, instructions, DEBUG's commands, and marks in comments.
+//!
+//! The parsers are nom functions over a line that [`paste`](crate::paste) has cleaned. They know
+//! nothing of other lines, so `build` and the `debug` prompt share them.
+
+mod command;
+mod expr;
+mod instruction;
+mod line;
+mod marks;
+mod scope;
+mod token;
+
+pub use command::{Address, Command, Extent, Range, Segment};
+pub use expr::Expr;
+pub(crate) use expr::{Node, mistyped_digits};
+pub(crate) use line::{Code, Unit};
+pub(crate) use marks::{Mark, address_comment, annotation, marks};
+pub(crate) use scope::{Evaluated, Scope};
+pub(crate) use token::{BLANKED, Word, classify, skip_blanks, split_word, trim};
+
+use nom::error::{ErrorKind, ParseError};
+
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::source::Span;
+
+/// How deep parentheses, names and includes may nest.
+pub(crate) const MAX_DEPTH: usize = 64;
+
+/// Parses pieces of one line, and knows where that line is.
+#[derive(Clone, Copy)]
+pub(crate) struct Parser<'a> {
+    line: &'a str,
+    position: u32,
+    depth: u32,
+}
+
+/// `None` while another reading may still fit; else what is wrong.
+pub(crate) struct Failure(Option<Box<Diagnostic>>);
+
+type Parsed<'a, T> = nom::IResult<&'a str, T, Failure>;
+
+impl ParseError<&str> for Failure {
+    fn from_error_kind(_: &str, _: ErrorKind) -> Failure {
+        Failure(None)
+    }
+
+    fn append(_: &str, _: ErrorKind, failure: Failure) -> Failure {
+        failure
+    }
+}
+
+fn fail<T>(diagnostic: Diagnostic) -> Result<T, nom::Err<Failure>> {
+    Err(nom::Err::Failure(Failure(Some(Box::new(diagnostic)))))
+}
+
+fn no_match<T>() -> Result<T, nom::Err<Failure>> {
+    Err(nom::Err::Error(Failure(None)))
+}
+
+impl<'a> Parser<'a> {
+    /// A parser for `line`, whose first byte is at `position`.
+    pub fn new(line: &'a str, position: u32) -> Parser<'a> {
+        Parser { line, position, depth: 0 }
+    }
+
+    /// The span of a slice of the line.
+    pub fn span(self, piece: &str) -> Span {
+        let start = self.position + nom::Offset::offset(self.line, piece) as u32;
+        Span { start, end: start + piece.len() as u32 }
+    }
+
+    /// The span of what was consumed from `input` to leave `rest`.
+    fn between(self, input: &str, rest: &str) -> Span {
+        self.span(trim(&input[..input.len() - rest.len()]))
+    }
+
+    /// Runs `parser` on all of `text`; `what` names the thing that it reads.
+    fn whole<T>(
+        self,
+        text: &'a str,
+        what: &str,
+        parser: impl FnOnce(&'a str) -> Parsed<'a, T>,
+    ) -> Result<T, Box<Diagnostic>> {
+        match parser(text) {
+            Ok((rest, value)) if trim(rest).is_empty() => Ok(value),
+            Ok((rest, _)) => {
+                let rest = trim(rest);
+                Err(Box::new(Diagnostic::error(
+                    self.span(rest),
+                    format!("unexpected {} after {what}", quoted(rest)),
+                )))
+            }
+            Err(nom::Err::Failure(Failure(Some(diagnostic)))) => Err(diagnostic),
+            Err(_) => Err(Box::new(self.expected(what, text))),
+        }
+    }
+
+    /// Turns "no match" at `input` into an error that says what was wanted.
+    fn require<T>(self, what: &str, input: &'a str, result: Parsed<'a, T>) -> Parsed<'a, T> {
+        match result {
+            Err(nom::Err::Error(_)) => fail(self.expected(what, input)),
+            other => other,
+        }
+    }
+
+    fn expected(self, what: &str, input: &str) -> Diagnostic {
+        let input = token::skip_blanks(input);
+        let found = match split_word(input) {
+            ("", _) => &input[..input.chars().next().map_or(0, char::len_utf8)],
+            (word, _) => word,
+        };
+        match found {
+            "" => Diagnostic::error(self.span(found), format!("{what} is missing")),
+            _ => Diagnostic::error(
+                self.span(found),
+                format!("expected {what}, found {}", quoted(found)),
+            ),
+        }
+    }
+}
