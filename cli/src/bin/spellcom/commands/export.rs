@@ -1,0 +1,32 @@
+//! `spellcom export`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::files;
+use crate::listings::Listings;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    listings: Listings,
+
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let program = args.listings.build()?;
+    files::protect_listings(program, &args.output)?;
+    files::write(&args.output, &program.assembly().export(&dos_name(&program.default_name())))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `name` as DOS would take it: eight plain characters and `.COM`.
+fn dos_name(name: &str) -> String {
+    let stem = name.trim_end_matches(".COM").chars().take(8);
+    stem.map(|letter| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' })
+        .chain(".COM".chars())
+        .collect()
+}

@@ -1,0 +1,56 @@
+//! One module for each command.
+
+mod build;
+mod check;
+mod disasm;
+mod export;
+mod generate;
+mod renumber;
+pub mod spell;
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Assemble listings into a COM file
+    #[command(
+        after_help = "Examples:\n  spellcom build hello.dbg\n  spellcom build main.dbg sprites.dbg -o GAME.COM --map game.map"
+    )]
+    Build(build::Args),
+    /// Show every error and warning, and write nothing
+    #[command(after_help = "Example:\n  spellcom check --message-format short game.dbg")]
+    Check(check::Args),
+    /// Put jumps, marked numbers, address comments and the length right after an edit
+    #[command(
+        after_help = "Examples:\n  spellcom renumber game.dbg\n  spellcom renumber --check game.dbg"
+    )]
+    Renumber(renumber::Args),
+    /// Write one plain script that real DEBUG takes
+    #[command(
+        after_help = "Example:\n  spellcom export game.dbg -o GAME.SCR      then, in DOS: DEBUG < GAME.SCR"
+    )]
+    Export(export::Args),
+    /// Turn a COM file into a listing
+    #[command(after_help = "Example:\n  spellcom disasm GAME.COM -o game.dbg")]
+    Disasm(disasm::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(spellcom completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example:\n  spellcom man | man -l -")]
+    Man,
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Command::Build(args) => build::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Renumber(args) => renumber::run(args),
+            Command::Export(args) => export::run(args),
+            Command::Disasm(args) => disasm::run(args),
+            Command::Completions { shell } => generate::completions(shell),
+            Command::Man => generate::man(),
+        }
+    }
+}

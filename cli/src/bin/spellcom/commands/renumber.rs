@@ -1,0 +1,45 @@
+//! `spellcom renumber`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use spellcom::assembler::{Change, MAX_SOURCE_BYTES};
+use spellcom::report::printable;
+
+use crate::listings::{Listings, STANDARD_INPUT};
+use crate::{files, messages};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    listings: Listings,
+
+    /// Change nothing, and exit with 1 if there is something to change
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(Args { listings, check }: Args) -> anyhow::Result<ExitCode> {
+    let (piped, paths): (Vec<_>, Vec<_>) =
+        listings.paths.into_iter().partition(|path| files::is_standard(path));
+    // Standard input is a filter: it comes out again, changed or not.
+    let mut piped = piped.first().map(|path| files::read(path, MAX_SOURCE_BYTES)).transpose()?;
+    let build = piped.iter().fold(listings.options.prepare(&paths)?, |build, text| {
+        build.text(STANDARD_INPUT, text.clone())
+    });
+    let (program, changes) = build.renumber()?;
+    let (has_work, mut summary) = (!changes.is_empty(), String::new());
+    for Change { name, identity, bytes, count } in changes {
+        let (plural, state) =
+            (if count == 1 { "" } else { "s" }, if check { "out of date" } else { "rewritten" });
+        summary += &format!("{}: {count} number{plural} {state}.\n", printable(&name));
+        match name.as_str() {
+            _ if check => {}
+            STANDARD_INPUT => piped = Some(bytes),
+            _ => files::replace(Path::new(&identity), &bytes)?,
+        }
+    }
+    messages::show(&program.warnings());
+    files::print(piped.filter(|_| !check).unwrap_or(summary.into_bytes()))?;
+    Ok(if check && has_work { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

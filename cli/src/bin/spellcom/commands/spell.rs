@@ -1,0 +1,24 @@
+//! `spellcom` alone: the main job.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use spellcom::Build;
+
+use crate::{files, messages};
+
+pub fn run() -> anyhow::Result<ExitCode> {
+    let program = Build::new().library(spellcom_dos::SPELL).build()?;
+    messages::show(&program.warnings());
+    files::replace(Path::new("SPELL.COM"), program.bytes())?;
+    // Someone who came by `cargo run` has no `spellcom` on their path yet.
+    let command = if std::env::var_os("CARGO").is_some() { "cargo run --" } else { "spellcom" };
+    files::print(format!(
+        "Wrote SPELL.COM, {} bytes.\n\n\
+         Run it here:      {command} run SPELL.COM Hello\n\
+         Or in DOSBox:     dosbox . -c \"SPELL Hello\"\n\
+         See what else:    {command} --help\n",
+        program.bytes().len()
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
