@@ -124,15 +124,19 @@ pub(crate) fn nearest<'a>(
 ) -> Option<&'a str> {
     let word = word.get(..word.len().min(64))?.to_ascii_uppercase();
     let allowed = word.len().div_ceil(3);
-    let shared_start =
-        |name: &str| name.bytes().zip(word.bytes()).take_while(|(a, b)| a == b).count();
+    // Among equals, the one that starts and ends as the word does.
+    let shared = |name: &str| {
+        let is_same = |(ours, theirs): &(u8, u8)| ours == theirs;
+        name.bytes().zip(word.bytes()).take_while(is_same).count()
+            + name.bytes().rev().zip(word.bytes().rev()).take_while(is_same).count()
+    };
     candidates
         .filter(|name| name.len().abs_diff(word.len()) <= allowed)
         .take(5000)
         .map(|name| (strsim::osa_distance(&word, name), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, name)| {
-            (*distance, name.len() != word.len(), usize::MAX - shared_start(name))
+            (*distance, std::cmp::Reverse(shared(name)), name.len() != word.len())
         })
         .map(|(_, name)| name)
 }

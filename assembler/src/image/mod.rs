@@ -76,9 +76,9 @@ impl Image {
             if statement.is_code() {
                 collisions.check(program, layout, &image, index, report);
             }
-            let done = image
-                .place(program, layout, index)
-                .and_then(|()| writer.obey(&mut image, index, report));
+            let done = writer
+                .obey(&mut image, index, report)
+                .and_then(|()| image.place(program, layout, index));
             if let Err(Some(error)) = done {
                 report.add(*error);
             }

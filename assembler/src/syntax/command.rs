@@ -103,6 +103,13 @@ fn register_name(name: &str) -> Option<&'static str> {
     names.find(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// Whether `word` is hex with a digit in it, and perhaps a length glued on.
+fn is_address(word: &str) -> bool {
+    let address = word.split(['l', 'L']).next().unwrap_or_default();
+    address.bytes().any(|digit| digit.is_ascii_digit())
+        && matches!(classify(address), Word::Number(_))
+}
+
 fn comma(input: &str) -> &str {
     symbol(',')(input).map_or(input, |(rest, _)| rest)
 }
@@ -120,10 +127,10 @@ impl<'a> Parser<'a> {
                 b'n' => rest.contains(['.', '\\']) && !rest.bytes().any(is_blank),
                 b'r' => register_name(glued).is_some(),
                 _ => {
-                    let address = glued.split(['l', 'L']).next().unwrap_or_default();
-                    segment_override(rest).is_ok()
-                        || address.bytes().any(|digit| digit.is_ascii_digit())
-                            && matches!(classify(address), Word::Number(_))
+                    let is_label = after
+                        .strip_prefix(':')
+                        .is_some_and(|offset| !is_address(split_word(offset).0));
+                    segment_override(rest).is_ok() || is_address(glued) && !is_label
                 }
             }
     }

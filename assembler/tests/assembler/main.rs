@@ -1,9 +1,15 @@
 //! The assembler against what real DEBUGs recorded, and against properties of its own.
 
+mod encoding;
+mod limits;
+mod programs;
 mod reference;
+mod rewriting;
+mod robustness;
 
 use std::path::{Path, PathBuf};
 
+use proptest::test_runner::{Config, RngSeed};
 use spellcom_assembler::{Assembly, Dialect, Level, Source};
 
 fn no_includes(name: &str, _: &Source) -> Result<Source, String> {
@@ -47,4 +53,14 @@ fn cases(folder: &str, extension: &str) -> Vec<PathBuf> {
     assert!(!cases.is_empty(), "no cases in {folder}");
     cases.sort();
     cases
+}
+
+/// The same `cases` on every run.
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0x5180),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -149,16 +149,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
     fn is_command(&self, line: &Line<'_>) -> bool {
         let (parser, code) = (line.parser, line.code);
         let in_block = !matches!(self.block, Block::NotYet | Block::Closed);
-        let is_segment_glued = code.get(3..4) == Some(":") && parser.is_command(code);
         if parser.is_command(code) {
-            // `f2xm1` and `db0d` are code, and `a1:` is a label, where code may stand.
-            let is_label = || {
-                !is_segment_glued
-                    && parser.label(code).is_some_and(|(_, rest)| {
-                        !rest.starts_with(|first: char| first.is_ascii_digit())
-                    })
-            };
-            return !(is_label() || in_block && parser.code(code).is_some());
+            // `f2xm1` and `db0d` are code, where code may stand.
+            return !(in_block && parser.code(code).is_some());
         }
         // Outside a block a glued word cannot be a misspelt mnemonic: `nfoo`, `affff`.
         self.block == Block::Closed

@@ -1,0 +1,109 @@
+//! `renumber`, `export`, `disasm` and `#include` all keep a program's meaning.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use spellcom_assembler::{Assembly, Dialect, Renumbered, Source, disassemble};
+
+use crate::programs::{self, Line, addresses, dialect, program, with_names, with_numbers};
+use crate::{assemble, bytes, cases, no_includes, seeded};
+
+fn renumber(text: &[u8], dialect: Dialect) -> Renumbered {
+    Renumbered::new(vec![Source::new("test.dbg", text)], Some(dialect), &mut no_includes)
+}
+
+/// A program, and the same with lines inserted and with lines deleted that nothing aims at.
+fn edited() -> impl Strategy<Value = (Vec<Line>, Vec<Line>)> {
+    let edits = |lines: Vec<Line>| {
+        let inserted = (0..5usize).prop_flat_map({
+            let count = lines.len();
+            move |more| programs::lines(count, more, count)
+        });
+        (
+            Just(lines),
+            inserted,
+            any::<[Index; 5]>(),
+            proptest::collection::vec(any::<Index>(), 0..4),
+        )
+    };
+    program().prop_flat_map(edits).prop_map(|(before, inserted, places, deleted)| {
+        let mut after = before.clone();
+        for (line, place) in inserted.into_iter().zip(places) {
+            after.insert(place.index(after.len() + 1), line);
+        }
+        for place in deleted {
+            let index = place.index(after.len());
+            if after.len() > 3 && after.iter().all(|line| line.target != Some(after[index].id)) {
+                after.remove(index);
+            }
+        }
+        (before, after)
+    })
+}
+
+fn assert_exports(assembly: &Assembly, dialect: Dialect) {
+    let script = assembly.export("TEST.COM");
+    let shown = String::from_utf8_lossy(&script);
+    let lines: Vec<&[u8]> = script.split_inclusive(|byte| *byte == b'\n').collect();
+    assert!(lines.iter().all(|line| line.ends_with(b"\r\n") && line.len() < 82), "{shown}");
+    let exported = assemble(script.clone(), dialect);
+    assert_eq!(bytes(&exported), bytes(assembly), "{shown}");
+    assert!(exported.names().all(|name| name.is_label), "{shown}");
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn renumber_gives_what_names_would((before, after) in edited(), origin in select(&[0x100, 0xFC0, 0x2300][..]), digits in 3..=4usize, dialect in dialect()) {
+        let stale = with_numbers(&after, origin, &addresses(&before, origin, dialect), digits);
+        let renumbered = renumber(stale.as_bytes(), dialect);
+        prop_assert_eq!(bytes(&renumbered.assembly), bytes(&assemble(with_names(&after, origin), dialect)), "{}", stale);
+        let fresh = renumbered.changes.first().map_or(stale.as_bytes(), |change| &change.bytes);
+        let again = renumber(fresh, dialect);
+        prop_assert!(again.changes.is_empty() && again.assembly.diagnostics().is_empty(), "{}", String::from_utf8_lossy(fresh));
+        let other_than_digits = |text: &[u8]| text.iter().copied().filter(|byte| !byte.is_ascii_hexdigit()).collect::<Vec<u8>>();
+        prop_assert_eq!(other_than_digits(fresh), other_than_digits(stale.as_bytes()));
+    }
+
+    #[test]
+    fn a_name_encodes_as_its_number(lines in program(), dialect in dialect()) {
+        let numbered = assemble(with_numbers(&lines, 0x100, &addresses(&lines, 0x100, dialect), 4), dialect);
+        prop_assert_eq!(numbered.diagnostics(), []);
+        prop_assert_eq!(bytes(&numbered), bytes(&assemble(with_names(&lines, 0x100), dialect)));
+    }
+
+    #[test]
+    fn an_included_listing_follows_its_move(lines in program(), origin in 0x100..0x3000u16, dialect in dialect()) {
+        let routine = with_numbers(&lines, 0x540, &addresses(&lines, 0x540, dialect), 3);
+        let main = Source::new("main.dbg", format!("a {origin:X}\n#include \"routine.dbg\"\n"));
+        let included = Assembly::new(vec![main], Some(dialect), &mut |name: &str, _: &Source| Ok(Source::new(name, routine.clone())));
+        prop_assert_eq!(bytes(&included), bytes(&assemble(with_names(&lines, origin), dialect)));
+        assert_exports(&included, dialect);
+    }
+
+    #[test]
+    fn an_export_builds_back(lines in program(), dialect in dialect()) {
+        let assembly = assemble(with_names(&lines, 0x180), dialect);
+        assert_exports(&assembly, dialect);
+        prop_assert_eq!(assemble(assembly.export("TEST.COM"), dialect).names().count(), lines.len());
+    }
+
+    #[test]
+    fn any_bytes_disassemble_and_build_back(program in proptest::collection::vec(any::<u8>(), 1..600), dialect in dialect()) {
+        let listing = disassemble(&program, dialect);
+        let assembly = assemble(listing.clone(), Dialect::Classic);
+        prop_assert_eq!(bytes(&assembly), Ok(program), "{}", listing);
+        assert_exports(&assembly, dialect);
+    }
+}
+
+#[test]
+fn every_published_form_exports() {
+    for case in cases("field", "hex")
+        .into_iter()
+        .map(|case| case.with_extension("txt"))
+        .chain(cases("debug-reference/scripts", "dbg"))
+    {
+        assert_exports(&assemble(std::fs::read(case).unwrap(), Dialect::Classic), Dialect::Classic);
+    }
+}

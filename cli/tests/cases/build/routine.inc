@@ -1,0 +1,12 @@
+n ignored.com
+a 540
+MOV BX,0549 ; 540 >TWICE_DATA :TWICE
+JZ 0548 ; 543
+MOV CX,0540 ; 545 >-
+RET ; 548 :TWICE_END
+DB 7 ; 549 :TWICE_DATA
+
+rcx
+1
+w
+q

@@ -1,0 +1,4 @@
+a 100
+mov dx,104
+ret
+db "Hi$"
