@@ -1,1 +1,208 @@
 //! The 8088, with the additions of the 80186.
+//!
+//! Code is decoded once (`decode`), translated to blocks of small ops (`translate`), and run by
+//! the one definition of each instruction (`execute`).
+
+mod address;
+pub mod check;
+mod chip;
+mod decode;
+mod execute;
+mod flags;
+mod instruction;
+mod memory;
+mod registers;
+mod run;
+mod translate;
+mod width;
+
+use std::ops::Range;
+
+pub use address::{Address, MEMORY_SIZE};
+pub use check::Finding;
+use chip::Chip;
+use execute::interrupt;
+pub use flags::Flags;
+use memory::Mark;
+use registers::Slot;
+pub use registers::{Reg8, Reg16};
+pub use run::{Exit, Needs, Ports, Unsupported};
+use translate::Cache;
+
+/// Which processor to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    /// The chip of the IBM PC, with its undocumented opcodes.
+    I8088,
+    /// The 8088 and the instructions that the 80186 added. Later ones are [`Unsupported`].
+    I80186,
+}
+
+/// A processor and its megabyte of memory.
+pub struct Cpu {
+    chip: Chip,
+    cache: Cache,
+    /// CS:IP was reached by running, and has not been compared with the breakpoints yet.
+    arrived: bool,
+}
+
+impl Cpu {
+    /// A processor whose registers, flags and memory are all zero.
+    pub fn new(model: Model) -> Self {
+        Self { chip: Chip::new(model), cache: Cache::new(), arrived: false }
+    }
+
+    /// Which processor this is.
+    pub fn model(&self) -> Model {
+        self.chip.model
+    }
+
+    /// A word register.
+    pub fn word(&self, register: Reg16) -> u16 {
+        self.chip.registers[register.into()]
+    }
+
+    /// Sets a word register.
+    pub fn set_word(&mut self, register: Reg16, value: u16) {
+        self.chip.registers[register.into()] = value;
+    }
+
+    /// A byte register.
+    pub fn byte(&self, register: Reg8) -> u8 {
+        self.chip.registers.get(register.into())
+    }
+
+    /// Sets a byte register.
+    pub fn set_byte(&mut self, register: Reg8, value: u8) {
+        self.chip.registers.set(register.into(), value);
+    }
+
+    /// The flags.
+    pub fn flags(&self) -> Flags {
+        self.chip.flags()
+    }
+
+    /// Sets every flag.
+    pub fn set_flags(&mut self, flags: Flags) {
+        self.chip.set_flags(flags);
+    }
+
+    /// CS:IP.
+    pub fn position(&self) -> Address {
+        self.chip.in_code_segment(self.chip.ip)
+    }
+
+    /// Sets CS:IP.
+    pub fn jump(&mut self, to: Address) {
+        self.chip.registers[Slot::CS] = to.segment;
+        self.go_to(to.offset);
+    }
+
+    fn go_to(&mut self, offset: u16) {
+        self.chip.ip = offset;
+        self.chip.repeating = false;
+    }
+
+    /// How many instructions have been executed. Each repetition of a REP counts as one.
+    pub fn steps(&self) -> u64 {
+        self.chip.steps
+    }
+
+    /// The instruction that last raised an interrupt: INT, INTO, BOUND or a failed division.
+    pub fn last_instruction(&self) -> Address {
+        self.chip.raised_at
+    }
+
+    /// A byte of memory.
+    pub fn read_byte(&self, at: Address) -> u8 {
+        self.chip.memory.read(at)
+    }
+
+    /// A word of memory. Here and below, offsets wrap inside the segment.
+    pub fn read_word(&self, at: Address) -> u16 {
+        self.chip.memory.read(at)
+    }
+
+    /// `len` bytes of memory.
+    pub fn read_bytes(&self, at: Address, len: usize) -> Vec<u8> {
+        match memory::contiguous(at, len) {
+            Some(place) => self.memory()[place].to_vec(),
+            None => at.span(len).map(|at| self.read_byte(at)).collect(),
+        }
+    }
+
+    /// Writes a byte, as [`write_bytes`](Self::write_bytes) does.
+    pub fn write_byte(&mut self, at: Address, value: u8) {
+        self.write_bytes(at, &[value]);
+    }
+
+    /// Writes a word, as [`write_bytes`](Self::write_bytes) does.
+    pub fn write_word(&mut self, at: Address, value: u16) {
+        self.write_bytes(at, &value.to_le_bytes());
+    }
+
+    /// Writes memory, even ROM.
+    pub fn write_bytes(&mut self, at: Address, bytes: &[u8]) {
+        for (at, &byte) in at.span(bytes.len()).zip(bytes) {
+            self.chip.memory.load_byte(at.linear(), byte);
+        }
+    }
+
+    /// The whole of memory, by linear address.
+    pub fn memory(&self) -> &[u8] {
+        self.chip.memory.bytes()
+    }
+
+    /// Makes ROM of a linear range: what the guest writes there is dropped.
+    pub fn protect(&mut self, linear: Range<u32>) {
+        self.chip.memory.mark(linear, Mark::Rom);
+    }
+
+    /// Pushes a word on the guest's stack.
+    pub fn push(&mut self, value: u16) {
+        self.chip.push(value);
+    }
+
+    /// Pops a word from the guest's stack.
+    pub fn pop(&mut self) -> u16 {
+        self.chip.pop()
+    }
+
+    /// Enters the handler of `vector`, as the chip does for a hardware interrupt.
+    pub fn interrupt(&mut self, vector: u8) {
+        let return_to = self.chip.ip;
+        let handler = interrupt::enter_handler(&mut self.chip, vector, return_to);
+        self.go_to(handler);
+        self.arrived = true;
+    }
+
+    /// Does what IRET does.
+    pub fn return_from_interrupt(&mut self) {
+        let offset = interrupt::leave_handler(&mut self.chip);
+        self.go_to(offset);
+    }
+
+    /// IF is set, and the last instruction was not one that holds interrupts off: STI, or a MOV or
+    /// POP to SS (on the 8088, to any segment register).
+    pub fn accepts_interrupts(&self) -> bool {
+        self.chip.control.contains(Flags::IF) && self.chip.interrupt_shadow != Some(self.chip.steps)
+    }
+
+    /// Tells the checker that a linear range holds set values.
+    pub fn declare_set(&mut self, _linear: Range<u32>) {}
+
+    /// Has the checker, if it is on, object unless `len` bytes of memory are set.
+    pub fn require_memory(&self, _at: Address, _len: usize) -> Result<(), Finding> {
+        Ok(())
+    }
+
+    /// Has the checker, if it is on, object unless a word register is set.
+    pub fn require_word(&self, _register: Reg16) -> Result<(), Finding> {
+        Ok(())
+    }
+
+    /// Has the checker, if it is on, object unless a byte register is set.
+    pub fn require_byte(&self, _register: Reg8) -> Result<(), Finding> {
+        Ok(())
+    }
+}

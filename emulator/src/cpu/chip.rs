@@ -1,0 +1,155 @@
+//! Everything that an instruction can read or change.
+
+use super::flags::{Flags, Status};
+use super::memory::Memory;
+use super::registers::{Register, Registers, Slot};
+use super::width::Width;
+use super::{Address, Exit, Model};
+
+pub(super) struct Chip {
+    pub model: Model,
+    pub registers: Registers,
+    /// Out of date inside a block, where each op knows its own address.
+    pub ip: u16,
+    pub status: Status,
+    /// TF, IF and DF.
+    pub control: Flags,
+    pub memory: Memory,
+    /// Instructions executed before the current block.
+    pub steps: u64,
+    /// The step count that a repeated string instruction must not pass.
+    pub until: u64,
+    /// One block may jump straight into the next while `steps` is below this.
+    pub chain_until: u64,
+    /// The step count at which no hardware interrupt is taken.
+    pub interrupt_shadow: Option<u64>,
+    /// The step count at which no single-step trap is taken.
+    pub trap_shadow: Option<u64>,
+    /// IP is on a repeated string instruction that has begun.
+    pub repeating: bool,
+    /// The instruction that last raised an interrupt.
+    pub raised_at: Address,
+    /// The write that [`Flow::Write`](super::execute::Flow::Write) asks for.
+    pub pending_write: PendingWrite,
+    /// Why the run must end.
+    pub exit: Option<Exit>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct PendingWrite {
+    pub at: Address,
+    pub value: u16,
+    pub wide: bool,
+}
+
+impl Chip {
+    pub fn new(model: Model) -> Self {
+        Self {
+            model,
+            registers: Registers::default(),
+            ip: 0,
+            status: Flags::empty().into(),
+            control: Flags::empty(),
+            memory: Memory::new(),
+            steps: 0,
+            until: 0,
+            chain_until: 0,
+            interrupt_shadow: None,
+            trap_shadow: None,
+            repeating: false,
+            raised_at: Address::default(),
+            pending_write: PendingWrite::default(),
+            exit: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn flags(&self) -> Flags {
+        self.control | self.status.into()
+    }
+
+    #[inline(always)]
+    pub fn set_flags(&mut self, flags: Flags) {
+        self.status = flags.into();
+        self.control = flags & Flags::CONTROL;
+        if flags.contains(Flags::TF) {
+            self.break_chain();
+        }
+    }
+
+    /// Runs `work` on the status flags, or on a copy that is thrown away if no later instruction
+    /// can see them. The compiler then drops the flag arithmetic.
+    #[inline(always)]
+    pub fn with_status<const LIVE: bool, T>(&mut self, work: impl FnOnce(&mut Status) -> T) -> T {
+        let mut copy = self.status;
+        work(if LIVE { &mut self.status } else { &mut copy })
+    }
+
+    /// Makes the current block return to the run loop when it ends.
+    #[inline(always)]
+    pub fn break_chain(&mut self) {
+        self.chain_until = 0;
+    }
+
+    #[inline(always)]
+    pub fn accumulator<W: Width>(&self) -> W {
+        self.registers.get(Register::ACCUMULATOR)
+    }
+
+    #[inline(always)]
+    pub fn set_accumulator<W: Width>(&mut self, value: W) {
+        self.registers.set(Register::ACCUMULATOR, value);
+    }
+
+    /// The address in a pair of registers.
+    #[inline(always)]
+    pub fn pointer(&self, segment: Slot, offset: Slot) -> Address {
+        Address::new(self.registers[segment], self.registers[offset])
+    }
+
+    #[inline(always)]
+    pub fn in_code_segment(&self, offset: u16) -> Address {
+        Address::new(self.registers[Slot::CS], offset)
+    }
+
+    /// Writes memory for an instruction that ends its block, as this may make the block stale.
+    #[inline(always)]
+    pub fn write<W: Width>(&mut self, at: Address, value: W) {
+        if !self.memory.try_write(at, value) {
+            self.write_marked(PendingWrite { at, value: value.word(), wide: W::WIDE });
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn write_marked(&mut self, write: PendingWrite) {
+        let places = write.at.span(1 + usize::from(write.wide));
+        for (at, byte) in places.zip(write.value.to_le_bytes()) {
+            self.memory.write_byte(at.linear(), byte);
+        }
+        if !self.memory.rewritten.is_empty() {
+            self.break_chain();
+        }
+    }
+
+    /// Makes room for a word on the stack, and gives its address.
+    #[inline(always)]
+    pub fn grow_stack(&mut self) -> Address {
+        let offset = self.registers.advance(Slot::SP, -2);
+        Address::new(self.registers[Slot::SS], offset)
+    }
+
+    /// Pushes for an instruction that ends its block.
+    #[inline(always)]
+    pub fn push<W: Width>(&mut self, value: W) {
+        let top = self.grow_stack();
+        self.write(top, value);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> u16 {
+        let value = self.memory.read(self.pointer(Slot::SS, Slot::SP));
+        self.registers.advance(Slot::SP, 2);
+        value
+    }
+}

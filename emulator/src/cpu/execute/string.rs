@@ -1,0 +1,67 @@
+//! The string instructions, alone and repeated.
+
+use super::arithmetic::subtract;
+use super::operand::Place;
+use super::{Args, Flow, port};
+use crate::cpu::chip::Chip;
+use crate::cpu::instruction::{Repeat, Text};
+use crate::cpu::registers::{Register, Slot};
+use crate::cpu::width::Width;
+use crate::cpu::{Address, Flags, Ports};
+
+/// One element.
+#[inline(always)]
+pub fn once<W: Width>(chip: &mut Chip, args: &Args, ports: &mut dyn Ports, text: Text) -> Flow {
+    let source = |chip: &mut Chip| next::<W>(chip, args.memory.segment, Slot::SI).get::<W>(chip);
+    let destination = |chip: &mut Chip| next::<W>(chip, Slot::ES, Slot::DI);
+    let (dx, steps) = (chip.registers[Slot::DX], args.steps_after(chip) - 1);
+    let value = match text {
+        Text::Movs | Text::Cmps | Text::Lods | Text::Outs => source(chip),
+        Text::Stos | Text::Scas => chip.accumulator(),
+        Text::Ins => port::read(ports, dx, steps),
+    };
+    match text {
+        Text::Movs | Text::Stos | Text::Ins => return destination(chip).set(chip, value),
+        Text::Lods => chip.registers.set(Register::ACCUMULATOR, value),
+        Text::Outs => port::write(ports, dx, value, steps),
+        Text::Cmps | Text::Scas => {
+            let other = destination(chip).get(chip);
+            subtract(&mut chip.status, value, other, false);
+        }
+    }
+    Flow::Next
+}
+
+/// Up to `most` repetitions, each a step. If more remain, IP stays on the instruction.
+#[inline(always)]
+pub fn repeated<W: Width>(
+    chip: &mut Chip,
+    args: &Args,
+    ports: &mut dyn Ports,
+    (text, repeat): (Text, Repeat),
+    most: u64,
+) -> Flow {
+    let last_step = chip.until.min(chip.steps.saturating_add(most));
+    chip.repeating = chip.registers[Slot::CX] != 0;
+    while chip.repeating {
+        if let Flow::Write = once::<W>(chip, args, ports, text) {
+            chip.write_marked(chip.pending_write);
+        }
+        let ended = text.compares() && chip.status.zero() != (repeat == Repeat::WhileEqual);
+        chip.repeating = chip.registers.advance(Slot::CX, -1) != 0 && !ended;
+        if !chip.repeating || args.steps_after(chip) == last_step {
+            break;
+        }
+        chip.steps += 1;
+    }
+    Flow::Jump(if chip.repeating { args.ip } else { args.next })
+}
+
+/// The element that SI or DI points at. The register moves on.
+#[inline(always)]
+fn next<W: Width>(chip: &mut Chip, segment: Slot, pointer: Slot) -> Address {
+    let at = chip.pointer(segment, pointer);
+    let size = W::BYTES as i16;
+    chip.registers.advance(pointer, if chip.control.contains(Flags::DF) { -size } else { size });
+    at
+}

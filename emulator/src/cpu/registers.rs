@@ -1,0 +1,144 @@
+//! The names of the registers, and where they are kept.
+
+use std::ops::{Index, IndexMut};
+
+use super::width::Width;
+
+macro_rules! register_names {
+    ($(#[$doc:meta])* $set:ident: $($name:ident)*) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum $set {
+            $(#[doc = concat!("The register ", stringify!($name), ".")] $name,)*
+        }
+
+        impl $set {
+            /// Every one, in the order in which instructions number them.
+            pub const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+
+            /// Its name, in capitals.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$name => stringify!($name),)*
+                }
+            }
+        }
+    };
+}
+
+register_names! {
+    /// A word register, general or segment.
+    Reg16: AX CX DX BX SP BP SI DI ES CS SS DS
+}
+
+register_names! {
+    /// Half of AX, CX, DX or BX.
+    Reg8: AL CL DL BL AH CH DH BH
+}
+
+/// A word of the register file: the registers that programs name, and two that they cannot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[rustfmt::skip]
+pub(super) enum Slot {
+    AX, CX, DX, BX, SP, BP, SI, DI, ES, CS, SS, DS,
+    /// Always 0. It stands in for the base or index that an address lacks.
+    #[default]
+    Zero,
+    /// The offset of the latest memory operand. The 8088 uses it again when an instruction that
+    /// needs memory (LEA, LES, a far jump) names a register instead.
+    LastOffset,
+}
+
+impl Slot {
+    pub const COUNT: usize = Self::LastOffset as usize + 1;
+
+    pub fn is_segment(self) -> bool {
+        matches!(self, Self::ES | Self::CS | Self::SS | Self::DS)
+    }
+}
+
+impl From<Reg16> for Slot {
+    #[inline]
+    fn from(register: Reg16) -> Self {
+        use Slot::*;
+        [AX, CX, DX, BX, SP, BP, SI, DI, ES, CS, SS, DS][register as usize]
+    }
+}
+
+/// A register of either width: its word, and for AH to BH a shift of 8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Register {
+    pub slot: Slot,
+    pub shift: u8,
+}
+
+impl Register {
+    /// AL or AX.
+    pub const ACCUMULATOR: Self = Self::low(Slot::AX);
+    pub const AH: Self = Self { slot: Slot::AX, shift: 8 };
+
+    /// The whole of `slot`, or its low byte.
+    pub const fn low(slot: Slot) -> Self {
+        Self { slot, shift: 0 }
+    }
+
+    /// AH or DX, which extend the accumulator to twice its width.
+    #[inline]
+    pub const fn extension(wide: bool) -> Self {
+        if wide { Self::low(Slot::DX) } else { Self::AH }
+    }
+}
+
+impl From<Reg8> for Register {
+    #[inline]
+    fn from(register: Reg8) -> Self {
+        let number = register as u8;
+        Self { slot: Reg16::ALL[usize::from(number % 4)].into(), shift: number / 4 * 8 }
+    }
+}
+
+/// The register file. Bytes are read and written through their word, since the host stalls on
+/// loading a word of which half was just stored.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Registers([u16; Slot::COUNT]);
+
+impl Registers {
+    #[inline(always)]
+    pub fn get<W: Width>(&self, register: Register) -> W {
+        let shift = if W::WIDE { 0 } else { register.shift };
+        W::truncate(u32::from(self[register.slot]).wrapping_shr(shift.into()))
+    }
+
+    #[inline(always)]
+    pub fn set<W: Width>(&mut self, register: Register, value: W) {
+        if W::WIDE {
+            self[register.slot] = value.word();
+        } else {
+            let change = self.get::<W>(register) ^ value;
+            self[register.slot] ^= change.unsigned().wrapping_shl(register.shift.into()) as u16;
+        }
+    }
+
+    /// Adds to a word, wrapping, and gives the sum.
+    #[inline(always)]
+    pub fn advance(&mut self, slot: Slot, by: i16) -> u16 {
+        self[slot] = self[slot].wrapping_add_signed(by);
+        self[slot]
+    }
+}
+
+impl Index<Slot> for Registers {
+    type Output = u16;
+
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> &u16 {
+        &self.0[slot as usize]
+    }
+}
+
+impl IndexMut<Slot> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: Slot) -> &mut u16 {
+        &mut self.0[slot as usize]
+    }
+}

@@ -1,0 +1,143 @@
+//! The run loop: what happens between blocks.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::execute::interrupt::SINGLE_STEP;
+use super::translate::MAX_BLOCK_STEPS;
+use super::{Address, Cpu, Finding, Flags};
+
+/// The most steps between two visits to the run loop. Where the compiler does not turn the
+/// handlers' last calls into jumps, each step takes stack.
+const CHAIN_STEPS: u64 = if cfg!(debug_assertions) { 64 } else { 2048 };
+
+/// What IN and OUT reach. `steps` counts the instructions before the one that asks.
+pub trait Ports {
+    /// The byte at `port`.
+    fn read(&mut self, port: u16, steps: u64) -> u8;
+    /// Sends `value` to `port`.
+    fn write(&mut self, port: u16, value: u8, steps: u64);
+}
+
+/// Why [`Cpu::run`] returned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The steps that it was given are used up.
+    Budget,
+    /// It executed HLT, and IP is past that.
+    Halt,
+    /// CS:IP is in the service area. This counts as a step, though nothing was executed.
+    Service {
+        /// CS:IP as a linear address.
+        linear: u32,
+    },
+    /// CS:IP has arrived at a breakpoint.
+    Breakpoint,
+    /// CS:IP is on an instruction that the model lacks.
+    Unsupported(Unsupported),
+    /// The checker objects to the instruction at CS:IP, which has not been executed.
+    Finding(Finding),
+}
+
+/// An instruction that the 80186 lacks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the instruction {} at {at} {needs}", hex(bytes))]
+pub struct Unsupported {
+    /// Where it is.
+    pub at: Address,
+    /// Its bytes, with any prefixes.
+    pub bytes: Vec<u8>,
+    /// The processor that has it.
+    pub needs: Needs,
+}
+
+/// The processor that an instruction needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// An 80286 or later.
+    I80286,
+    /// An 80386 or later.
+    I80386,
+    /// None defines it.
+    Undefined,
+}
+
+impl fmt::Display for Needs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::I80286 => "needs a 286 or later",
+            Self::I80386 => "needs a 386 or later",
+            Self::Undefined => "is undefined",
+        })
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+}
+
+impl Cpu {
+    /// Runs until [`steps`](Self::steps) is exactly `until`, or something else happens first.
+    /// This equals calling [`step`](Self::step) that often.
+    pub fn run(&mut self, ports: &mut dyn Ports, until: u64) -> Exit {
+        loop {
+            let linear = self.position().linear();
+            let stops = self.cache.stops();
+            if std::mem::take(&mut self.arrived) && stops.breakpoints.contains(&linear) {
+                return Exit::Breakpoint;
+            }
+            if self.chip.steps >= until {
+                return Exit::Budget;
+            }
+            if stops.services.contains(&linear) {
+                self.chip.steps += 1;
+                self.arrived = true;
+                return Exit::Service { linear };
+            }
+            if let Some(exit) = self.run_blocks(ports, until) {
+                return exit;
+            }
+        }
+    }
+
+    /// Executes one instruction with its prefixes, or one repetition of a REP.
+    pub fn step(&mut self, ports: &mut dyn Ports) -> Exit {
+        self.run(ports, self.chip.steps + 1)
+    }
+
+    fn run_blocks(&mut self, ports: &mut dyn Ports, until: u64) -> Option<Exit> {
+        let chip = &mut self.chip;
+        let (before, trapping) = (chip.steps, chip.control.contains(Flags::TF));
+        chip.until = if trapping { before + 1 } else { until };
+        chip.chain_until = chip.until.saturating_sub(MAX_BLOCK_STEPS).min(before + CHAIN_STEPS);
+        if let Err(unsupported) = self.cache.run(chip, ports, chip.until - before) {
+            return Some(Exit::Unsupported(unsupported));
+        }
+        self.arrived = chip.steps != before && !chip.repeating;
+        let exit = chip.exit.take();
+        if trapping
+            && exit.is_none()
+            && chip.steps != before
+            && chip.trap_shadow != Some(chip.steps)
+        {
+            self.interrupt(SINGLE_STEP);
+        }
+        exit
+    }
+
+    /// Sets the linear addresses where a run returns [`Exit::Service`] before executing anything.
+    /// The caller does the work, then leaves by [`return_from_interrupt`](Self::return_from_interrupt)
+    /// or [`jump`](Self::jump).
+    pub fn set_service_area(&mut self, linear: Range<u32>) {
+        self.cache.stops_mut(&mut self.chip.memory).services = linear;
+    }
+
+    /// Sets the linear addresses where a run returns [`Exit::Breakpoint`]: on arriving, which a
+    /// service or an interrupt may also bring about, but not on starting there.
+    pub fn set_breakpoints(&mut self, linear: &[u32]) {
+        self.arrived = false;
+        if self.cache.stops().breakpoints != linear {
+            self.cache.stops_mut(&mut self.chip.memory).breakpoints = linear.to_vec();
+        }
+    }
+}

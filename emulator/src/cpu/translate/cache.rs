@@ -1,0 +1,198 @@
+//! The translated blocks: finding them, and forgetting them when their code changes.
+
+use rustc_hash::FxHashMap;
+
+use super::block::{MAX_BLOCK_STEPS, Path, Signature, Stops};
+use super::op::{self, Context, Op};
+use crate::cpu::chip::Chip;
+use crate::cpu::execute::Args;
+use crate::cpu::memory::{Mark, Memory, zeroed};
+use crate::cpu::{Address, Ports, Unsupported};
+
+/// Limits that hold the cache to about 12 MiB.
+const MAX_OPS: usize = 1 << 18;
+const MAX_BLOCKS: usize = 1 << 15;
+/// How many blocks one address may have, for the forms that its instruction has taken.
+const MAX_VARIANTS: usize = 64;
+
+/// A changed byte takes with it every block that uses the same page of this many bytes.
+const PAGE: u32 = 64;
+
+/// After so many changes a byte is restless: blocks read it as they run instead of relying on it.
+const RESTLESS_AFTER: u8 = 2;
+
+pub struct Cache {
+    /// Every block, one after another, behind an op that only stops.
+    ops: Vec<Op>,
+    blocks: FxHashMap<Address, Vec<Block>>,
+    block_count: usize,
+    entries: Entries,
+    /// The addresses of the blocks that rely on each page.
+    pages: FxHashMap<u32, Vec<Address>>,
+    rewrites: Rewrites,
+    stops: Stops,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    start: u32,
+    steps: u8,
+    /// Made for single-stepping, and of no use for running.
+    cut_short: bool,
+    signature: Signature,
+}
+
+/// The blocks that may be entered straight from another, by the low 16 bits of their linear
+/// address. An entry is a segment and the index of an op. An empty one leads to op 0.
+pub struct Entries(Box<[u64; 1 << 16]>);
+
+impl Entries {
+    #[inline(always)]
+    pub fn get(&self, at: Address) -> Option<usize> {
+        let entry = self.0[usize::from(at.linear() as u16)];
+        (entry as u16 == at.segment).then_some((entry >> 32) as usize)
+    }
+
+    fn set(&mut self, at: Address, start: u32) {
+        self.0[usize::from(at.linear() as u16)] = u64::from(start) << 32 | u64::from(at.segment);
+    }
+}
+
+/// How often each byte of translated code has been changed.
+#[derive(Default)]
+pub struct Rewrites(FxHashMap<u32, u8>);
+
+impl Rewrites {
+    /// A bit for each of `len` bytes that is restless.
+    pub fn restless(&self, at: Address, len: u8) -> u8 {
+        let is_restless =
+            |at: Address| self.0.get(&at.linear()).is_some_and(|&count| count >= RESTLESS_AFTER);
+        (0..len).fold(0, |mask, index| mask | u8::from(is_restless(at.add(index.into()))) << index)
+    }
+}
+
+impl Cache {
+    pub fn new() -> Self {
+        Self {
+            ops: vec![Op { handler: op::stop, args: Args::default() }],
+            blocks: FxHashMap::default(),
+            block_count: 0,
+            entries: Entries(zeroed()),
+            pages: FxHashMap::default(),
+            rewrites: Rewrites::default(),
+            stops: Stops::default(),
+        }
+    }
+
+    pub fn stops(&self) -> &Stops {
+        &self.stops
+    }
+
+    /// Blocks end before the stops, so changing those clears the cache.
+    pub fn stops_mut(&mut self, memory: &mut Memory) -> &mut Stops {
+        self.clear(memory);
+        &mut self.stops
+    }
+
+    /// Runs the block at CS:IP, which may take `budget` steps, and any that the chip lets it chain to.
+    #[inline]
+    pub fn run(
+        &mut self,
+        chip: &mut Chip,
+        ports: &mut dyn Ports,
+        budget: u64,
+    ) -> Result<(), Unsupported> {
+        // The chip does not fetch a repeated instruction again, even if it overwrites itself.
+        if !chip.memory.rewritten.is_empty() {
+            if chip.repeating {
+                chip.break_chain();
+            } else {
+                self.forget_rewritten(&mut chip.memory);
+            }
+        }
+        let at = chip.in_code_segment(chip.ip);
+        let single = budget < MAX_BLOCK_STEPS;
+        let serves = |block: &&Block| {
+            u64::from(block.steps) <= budget
+                && (single || !block.cut_short)
+                && block.signature.matches(chip, at)
+        };
+        let block = match self.blocks.get(&at).and_then(|variants| variants.iter().find(serves)) {
+            Some(&block) => block,
+            None => self.translate(chip, at, single)?,
+        };
+        if !block.cut_short && !self.stops.contains(at) {
+            self.entries.set(at, block.start);
+        }
+        let mut context = Context { ops: &self.ops, entries: &self.entries, ports };
+        op::dispatch(chip, &self.ops[block.start as usize..], &mut context);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn translate(
+        &mut self,
+        chip: &mut Chip,
+        at: Address,
+        single: bool,
+    ) -> Result<Block, Unsupported> {
+        if self.ops.len() >= MAX_OPS || self.block_count >= MAX_BLOCKS {
+            self.clear(&mut chip.memory);
+        }
+        let path = Path::trace(chip, at, single, &self.stops, &self.rewrites)?;
+        let block = Block {
+            start: self.ops.len() as u32,
+            steps: path.steps.len() as u8,
+            cut_short: path.cut_short,
+            signature: path.signature(chip),
+        };
+        path.emit(chip, &mut self.ops);
+
+        let mut last_page = None;
+        for linear in path.fixed_bytes().map(Address::linear) {
+            chip.memory.mark(linear..linear + 1, Mark::Code);
+            if last_page.replace(linear / PAGE) != Some(linear / PAGE) {
+                let users = self.pages.entry(linear / PAGE).or_default();
+                if users.last() != Some(&at) {
+                    users.push(at);
+                }
+            }
+        }
+        let variants = self.blocks.entry(at).or_insert_with(|| Vec::with_capacity(1));
+        variants.truncate(MAX_VARIANTS - 1);
+        variants.insert(0, block);
+        self.block_count += 1;
+        Ok(block)
+    }
+
+    #[cold]
+    fn forget_rewritten(&mut self, memory: &mut Memory) {
+        while let Some(linear) = memory.rewritten.pop() {
+            if self.rewrites.0.len() >= MAX_OPS / 2 {
+                self.rewrites.0.clear();
+            }
+            let count = self.rewrites.0.entry(linear).or_default();
+            *count = count.saturating_add(1);
+            self.forget_page(linear / PAGE, memory);
+        }
+    }
+
+    fn forget_page(&mut self, page: u32, memory: &mut Memory) {
+        for at in self.pages.remove(&page).unwrap_or_default() {
+            self.blocks.remove(&at);
+            self.entries.set(at, 0);
+        }
+        memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
+    }
+
+    fn clear(&mut self, memory: &mut Memory) {
+        for (page, _) in self.pages.drain() {
+            memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
+        }
+        for (at, _) in self.blocks.drain() {
+            self.entries.set(at, 0);
+        }
+        self.ops.truncate(1);
+        self.block_count = 0;
+    }
+}

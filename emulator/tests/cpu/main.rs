@@ -1,0 +1,4 @@
+//! Tests of the processor, through its public interface.
+
+mod machine;
+mod vectors;
