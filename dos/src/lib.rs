@@ -10,7 +10,8 @@ macro_rules! listings {
 pub const SPELL: &str = "spell.dbg";
 
 /// The name and the text of every listing.
-pub const LISTINGS: &[(&str, &str)] = listings![];
+pub const LISTINGS: &[(&str, &str)] =
+    listings!["cga.dbg", "format.dbg", "random.dbg", "spell.dbg", "str2seed.dbg", "textblit.dbg"];
 
 /// The listing called `name`, in any letter case: its own name and its text.
 pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
