@@ -66,6 +66,10 @@ pub fn claims(program: &Program, layout: &Layout) -> Vec<Claim> {
     claims
 }
 
+pub fn are_all_right(program: &Program, layout: &Layout) -> bool {
+    program.address_comments.iter().all(|comment| Candidates { program, layout }.is_right(comment))
+}
+
 fn mask(comment: &AddressComment) -> u32 {
     if comment.span.range().len() == 3 { 0xFFF } else { 0xFFFF }
 }

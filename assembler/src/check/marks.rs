@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Claim, RENUMBER};
 use crate::diagnostic::Diagnostic;
 use crate::image::Image;
-use crate::program::{Number, Role, TargetMark};
+use crate::program::{Number, Role, Statement, TargetMark};
 use crate::syntax::Scope;
 
 impl Checker<'_> {
@@ -18,7 +18,10 @@ impl Checker<'_> {
             claims.iter().filter(|claim| claim.shift != 0 && !self.is_guess[claim.statement]);
         let stale: FxHashMap<_, _> =
             stale.map(|claim| ((space(claim.statement), claim.address), claim)).collect();
-        for (index, number, mark) in program.numbers() {
+        let is_jump = |statement: &Statement| {
+            statement.instruction().is_some_and(|instruction| instruction.mnemonic.is_jump())
+        };
+        for (index, number, mark) in program.numbers_in(is_jump) {
             match mark {
                 _ if self.report.is_full() => return,
                 Some(mark) => self.marked(index, number, mark),

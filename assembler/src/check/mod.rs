@@ -19,6 +19,7 @@ use crate::syntax::{Expr, Scope};
 pub(crate) struct Checked {
     pub layout: Layout,
     pub image: Image,
+    /// The address comments, unless every one is right.
     pub claims: Vec<Claim>,
     pub report: Report,
     /// How many of the listing's own numbers disagree with the layout.
@@ -41,7 +42,11 @@ impl Checked {
             Checker { program, layout: &layout, report, is_guess: Vec::new(), contradictions: 0 };
         checker.values();
         let image = Image::new(program, &layout, &mut checker.report);
-        let claims = claims(program, &layout);
+        let claims = if comments::are_all_right(program, &layout) {
+            Vec::new()
+        } else {
+            claims(program, &layout)
+        };
         if layout.unsettled.is_none() {
             checker.shown_addresses();
             checker.address_comments(&claims);

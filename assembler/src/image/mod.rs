@@ -58,6 +58,9 @@ impl Image {
         let mut overflowed = None;
         for (index, statement) in program.statements.iter().enumerate() {
             let place = layout.places[index];
+            if place.size == 0 && statement.command().is_none() {
+                continue;
+            }
             image.work += place.size as usize;
             if image.work > MAX_BYTES_PLACED && place.end() as usize <= SEGMENT {
                 let limit = format!(
@@ -119,19 +122,21 @@ impl Image {
                 .for_each(|owner| *owner = index as u32 + 1);
             return Ok(());
         }
+        if statement.instruction().is_some() {
+            let code = layout.code[index].iter().chain(std::iter::repeat(&0));
+            for (address, byte) in target.zip(code) {
+                (self.bytes[address], self.owners[address], self.is_saved[address]) =
+                    (*byte, index as u32 + 1, false);
+            }
+            return Ok(());
+        }
         self.owners[target.clone()].fill(index as u32 + 1);
         self.is_saved[target.clone()].fill(false);
         let listed = match (&statement.kind, statement.command()) {
             (Kind::Data(unit, items), _) => scope.list(items, *unit)?,
             (_, Some(Command::Enter(_, list))) => scope.list(list, Unit::Byte)?,
             (_, Some(Command::Fill(_, list))) => scope.pattern(list, target.len())?,
-            _ => {
-                self.bytes[target]
-                    .iter_mut()
-                    .zip(&layout.code[index])
-                    .for_each(|(byte, code)| *byte = *code);
-                return Ok(());
-            }
+            _ => return Ok(()),
         };
         self.bytes[target].copy_from_slice(&listed);
         Ok(())

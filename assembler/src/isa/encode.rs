@@ -6,6 +6,7 @@ use super::dialect::Dialect;
 use super::explain::Misfit;
 use super::form::{Form, Slot, Width};
 use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Size};
+use super::shape::shape_of;
 
 /// The bytes of one instruction: at most WAIT, four prefixes, an override and six more.
 pub type Code = ArrayVec<u8, 12>;
@@ -23,15 +24,17 @@ pub fn encode(
     dialect: Dialect,
 ) -> Result<Code, Misfit> {
     let encoder = Encoder { instruction, values, address, dialect };
-    let mut best = Misfit::Shape;
+    let (shape, mut best) = (shape_of(&instruction.operands), Misfit::Shape);
     for form in instruction.mnemonic.forms {
-        if form.slots.len() != instruction.operands.len() || !encoder.has_shape_of(form) {
+        let is_chosen = dialect.is_in(form.chosen_by);
+        if (shape & form.shape != shape) | !(is_chosen | form.is_186)
+            || !encoder.has_distances_of(form)
+        {
             continue;
         }
         match encoder.emit(form) {
-            Ok(code) if dialect.is_in(form.chosen_by) => return Ok(code),
-            Ok(_) if form.is_186 => best = Misfit::Needs186,
-            Ok(_) => {}
+            Ok(code) if is_chosen => return Ok(code),
+            Ok(_) => best = Misfit::Needs186,
             Err(misfit) => best = best.max(misfit),
         }
     }
@@ -43,39 +46,6 @@ struct Encoder<'a> {
     values: &'a [Value],
     address: u16,
     dialect: Dialect,
-}
-
-/// Whether `operand` is of a kind that `slot` takes, whatever its size and value.
-pub(super) fn is_kind_for(slot: Slot, operand: &Operand) -> bool {
-    let kind = operand.kind;
-    let register = matches!(kind, Kind::Byte(_) | Kind::Word(_));
-    match slot {
-        Slot::Accumulator => matches!(kind, Kind::Byte(0) | Kind::Word(0)),
-        Slot::Register | Slot::RegisterInOpcode | Slot::RegisterTwice => register,
-        Slot::RegisterOrMemory | Slot::NearPointer | Slot::EscapeOperand => {
-            register || operand.is_memory()
-        }
-        Slot::Direct => operand.is_direct(),
-        Slot::Sized(_) | Slot::Implicit(_) | Slot::Address | Slot::FarPointer => {
-            operand.is_memory()
-        }
-        Slot::Segment | Slot::SegmentInOpcode => matches!(kind, Kind::Segment(_)),
-        Slot::Cl => kind == Kind::Byte(1),
-        Slot::Dx => kind == Kind::Word(2),
-        Slot::FarSegment => kind == Kind::FarSegment,
-        Slot::Top => matches!(kind, Kind::Stack(None | Some(0))),
-        Slot::PlainTop => kind == Kind::Stack(None),
-        Slot::Stack => matches!(kind, Kind::Stack(_)),
-        Slot::Immediate
-        | Slot::Small
-        | Slot::Byte
-        | Slot::Word
-        | Slot::Exactly(_)
-        | Slot::Escape => kind == Kind::Immediate,
-        Slot::Short | Slot::ShortIfItReaches | Slot::Near | Slot::FarOffset => {
-            kind == Kind::Immediate
-        }
-    }
 }
 
 /// Whether `slot` takes the SHORT, NEAR or FAR that `operand` has or lacks.
@@ -95,9 +65,8 @@ impl Encoder<'_> {
         form.slots.iter().copied().zip(&self.instruction.operands)
     }
 
-    fn has_shape_of(&self, form: &Form) -> bool {
-        self.slots(form)
-            .all(|(slot, operand)| is_kind_for(slot, operand) && is_distance_for(slot, operand))
+    fn has_distances_of(&self, form: &Form) -> bool {
+        self.slots(form).all(|(slot, operand)| is_distance_for(slot, operand))
     }
 
     /// Whether the operation is on words.

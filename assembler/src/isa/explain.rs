@@ -1,8 +1,9 @@
 //! Why an instruction fits no form, in words, with the fix.
 
-use super::encode::{Value, is_distance_for, is_kind_for};
+use super::encode::{Value, is_distance_for};
 use super::form::{Form, Slot};
 use super::instruction::{Instruction, Kind, Operand, Size};
+use super::shape::is_kind_for;
 use super::table::TABLE;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::source::Span;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::dialect::{Dialects, EVERY, FREEDOS, NONE};
 use super::instruction::Size;
+use super::shape::{Shape, shapes_for};
 use super::table::TABLE;
 
 /// A row of the table.
@@ -19,12 +20,15 @@ pub struct Mnemonic {
     pub(super) forms: &'static [Form],
     /// The real DEBUGs that take its first spelling.
     pub(super) known_to: Dialects,
+    is_jump: bool,
+    is_prefix: bool,
 }
 
 /// One way to encode a mnemonic.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
     pub slots: &'static [Slot],
+    pub shape: Shape,
     pub opcode: u8,
     /// The fixed bits of the byte after the opcode, if the operands alone do not make that byte.
     pub second: Option<u8>,
@@ -148,6 +152,7 @@ impl Slot {
 pub const fn op(opcode: u8, slots: &'static [Slot]) -> Form {
     Form {
         slots,
+        shape: shapes_for(slots),
         opcode,
         second: None,
         coded: Coded::Opcode,
@@ -217,7 +222,10 @@ impl Form {
 }
 
 pub const fn row(names: &'static str, code: u8, forms: &'static [Form]) -> Mnemonic {
-    Mnemonic { names, code, forms, known_to: EVERY }
+    let is_jump = matches!(forms[0].slots, [Slot::Short | Slot::ShortIfItReaches | Slot::Near]);
+    let is_plain = forms[0].slots.is_empty() && forms[0].second.is_none();
+    let is_prefix = is_plain && matches!(code, 0x26 | 0x2E | 0x36 | 0x3E | 0xF0 | 0xF2 | 0xF3);
+    Mnemonic { names, code, forms, known_to: EVERY, is_jump, is_prefix }
 }
 
 /// A word of up to eight letters as a number, in capitals.
@@ -253,13 +261,11 @@ impl Mnemonic {
 
     /// The byte, if this is LOCK, a REP or a segment override.
     pub fn prefix(&self) -> Option<u8> {
-        let form = &self.forms[0];
-        let is_prefix = matches!(self.code, 0x26 | 0x2E | 0x36 | 0x3E | 0xF0 | 0xF2 | 0xF3);
-        (is_prefix && form.slots.is_empty() && form.second.is_none()).then_some(self.code)
+        self.is_prefix.then_some(self.code)
     }
 
     pub fn is_jump(&self) -> bool {
-        matches!(self.forms[0].slots, [Slot::Short | Slot::ShortIfItReaches | Slot::Near])
+        self.is_jump
     }
 
     pub fn needs_operands(&self) -> bool {

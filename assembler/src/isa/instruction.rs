@@ -101,7 +101,7 @@ impl Instruction {
     /// The target of a jump or call that is encoded as a distance.
     pub fn target(&self) -> Option<&Expr> {
         match &*self.operands {
-            [only] if only.kind == Kind::Immediate && self.mnemonic.is_jump() => {
+            [only] if self.mnemonic.is_jump() && only.kind == Kind::Immediate => {
                 only.value.as_ref()
             }
             _ => None,

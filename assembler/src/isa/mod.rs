@@ -10,6 +10,7 @@ mod encode;
 mod explain;
 mod form;
 mod instruction;
+mod shape;
 mod spell;
 mod table;
 
@@ -18,6 +19,6 @@ pub use dialect::Dialect;
 pub(crate) use encode::{Code, Value, encode};
 pub(crate) use explain::{Misfit, explain, too_large};
 pub(crate) use form::Mnemonic;
-pub(crate) use instruction::{BASES, SEGMENT_REGISTERS, WORD_REGISTERS};
+pub(crate) use instruction::{BASES, BYTE_REGISTERS, SEGMENT_REGISTERS, WORD_REGISTERS};
 pub(crate) use instruction::{Distance, Instruction, Kind, Operand, Size};
 pub(crate) use spell::Style;

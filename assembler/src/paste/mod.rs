@@ -16,6 +16,7 @@ use std::ops::ControlFlow;
 pub(crate) use typography::split_comment;
 
 use crate::diagnostic::Diagnostic;
+use crate::isa::Mnemonic;
 use crate::source::{Source, Span};
 use crate::syntax::Parser;
 
@@ -24,6 +25,9 @@ pub(crate) struct Line<'a> {
     /// Knows where `code` and `comment` are.
     pub parser: Parser<'a>,
     pub code: &'a str,
+    /// The mnemonic that `code` starts with, and its length. Most lines have one, and need no
+    /// second look to be told from commands, prompts and output.
+    pub mnemonic: Option<(&'static Mnemonic, usize)>,
     /// The text after `;`.
     pub comment: Option<&'a str>,
     /// The address that DEBUG printed in front of it.
@@ -33,7 +37,7 @@ pub(crate) struct Line<'a> {
     /// It is from a pasted screen.
     pub in_transcript: bool,
     /// Something that the author should hear about.
-    pub warning: Option<Diagnostic>,
+    pub warning: Option<Box<Diagnostic>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +51,13 @@ pub(crate) struct ShownAddress {
 pub(crate) fn typed_lines(
     source: &Source,
     position: u32,
-    each: impl FnMut(Line<'_>) -> ControlFlow<()>,
+    each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     let file = Parser::new(source.text(), position);
-    session::read(file, &frame::listing(source.text()), source.is_unicode(), each);
+    session::read(
+        file,
+        &frame::listing(source.text()),
+        (source.text().is_ascii(), source.is_unicode()),
+        each,
+    );
 }

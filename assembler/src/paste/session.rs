@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::frame::{Listing, is_code, opens_listing};
 use super::{Line, ShownAddress, batch, screen, typography};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::{Parser, skip_blanks};
+use crate::syntax::{Parser, leading_mnemonic, skip_blanks};
 
 /// What DEBUG is doing, going by the last command.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +44,8 @@ struct Session {
 pub fn read(
     file: Parser<'_>,
     listing: &Listing<'_>,
-    is_unicode: bool,
-    mut each: impl FnMut(Line<'_>) -> ControlFlow<()>,
+    (is_ascii, is_unicode): (bool, bool),
+    mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     // Where a program is typed in, `u` and `d` only check it. Where none is, they are all we have.
     let is_typed_in = LazyCell::new(|| {
@@ -70,18 +70,26 @@ pub fn read(
             "the text above the first command is taken for a title, and skipped",
         )
         .help("start such a line with `;`")
+        .into()
     });
     for (index, line) in listing.lines.iter().enumerate() {
         let was_refused =
             listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
-        if was_refused || screen::is_error_mark(line) || screen::is_rule(line) {
+        let mnemonic = leading_mnemonic(line).filter(|_| session.takes_code());
+        if was_refused
+            || mnemonic.is_none() && (screen::is_error_mark(line) || screen::is_rule(line))
+        {
             continue;
         }
-        let Some(typed) = session.typed(line, || *is_typed_in) else { continue };
+        let plain = mnemonic.map(|_| Typed { text: line, address: None, bytes: None });
+        let Some(typed) = plain.or_else(|| session.typed(line, || *is_typed_in)) else { continue };
         let unescaped = listing.is_echoed.then(|| batch::unescape(typed.text));
+        let text = unescaped.as_deref().unwrap_or(typed.text);
         let (mut text, no_break_space) =
-            typography::plain(unescaped.as_deref().unwrap_or(typed.text), is_unicode);
-        if let Some(hyphen) = dump_hyphen(&text) {
+            if is_ascii { (text.into(), None) } else { typography::plain(text, is_unicode) };
+        if mnemonic.is_none()
+            && let Some(hyphen) = dump_hyphen(&text)
+        {
             text.to_mut().replace_range(hyphen..=hyphen, " ");
         }
         let parser = Parser::new(&text, file.span(typed.text).start);
@@ -90,7 +98,8 @@ pub fn read(
                 parser.span(&text[at..at + 2]),
                 "this no-break space becomes byte FF",
             );
-            warning = Some(kept.help("if a web page put it there, type a space in its place"));
+            warning =
+                Some(Box::new(kept.help("if a web page put it there, type a space in its place")));
         }
         let (code, comment) = typography::split_comment(&text);
         let address = typed.address.map(|printed| ShownAddress {
@@ -99,9 +108,10 @@ pub fn read(
             span: file.span(printed.text),
         });
         let in_transcript = session.has_prompts || session.has_addresses;
-        if each(Line {
+        if each(&mut Line {
             parser,
             code,
+            mnemonic,
             comment,
             address,
             bytes: typed.bytes,
@@ -130,6 +140,11 @@ fn dump_hyphen(text: &str) -> Option<usize> {
 }
 
 impl Session {
+    /// Whether a line that starts with a mnemonic can only be typed code.
+    fn takes_code(&self) -> bool {
+        self.state == State::Assembling { has_addresses: false }
+    }
+
     fn typed<'a>(&mut self, line: &'a str, is_typed_in: impl Fn() -> bool) -> Option<Typed<'a>> {
         let unaddressed = |text| Some(Typed { text, address: None, bytes: None });
         let (after_addressed, after_dump) =

@@ -13,6 +13,9 @@ fn is_invisible(letter: char) -> bool {
 }
 
 pub fn unindent(line: &str) -> &str {
+    if line.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+        return line;
+    }
     line.trim_start_matches(|letter: char| letter.is_whitespace() || is_invisible(letter))
 }
 
@@ -85,6 +88,7 @@ pub fn split_comment(line: &str) -> (&str, Option<&str>) {
 }
 
 /// Drops a last `<ENTER>`, `[CR]`, `(press Return twice)` or the like, unless it is an operand.
+#[inline]
 fn without_key(text: &str) -> &str {
     let open = match text.as_bytes().last() {
         Some(b'>') => '<',
@@ -94,6 +98,19 @@ fn without_key(text: &str) -> &str {
         Some(0x80..) => return trim(text.trim_end_matches(['\u{21b5}', '\u{23ce}'])),
         _ => return text,
     };
+    // Every name for the key has an R or a K in it, and no register does.
+    if !text
+        .bytes()
+        .rev()
+        .take_while(|byte| *byte != open as u8)
+        .any(|byte| matches!(byte | 0x20, b'r' | b'k'))
+    {
+        return text;
+    }
+    without_bracketed_key(text, open)
+}
+
+fn without_bracketed_key(text: &str, open: char) -> &str {
     let Some((before, inside)) = text[..text.len() - 1].rsplit_once(open) else { return text };
     let is_key = |word: &str| {
         ["enter", "return", "cr", "blank"].iter().any(|key| word.eq_ignore_ascii_case(key))

@@ -77,17 +77,28 @@ impl Program {
 
     /// Each number of each statement, with the mark that speaks for it.
     pub fn numbers(&self) -> impl Iterator<Item = (usize, Number<'_>, Option<&TargetMark>)> {
+        self.numbers_in(|_| true)
+    }
+
+    /// The same, for the statements that have marks or are `wanted`.
+    pub fn numbers_in(
+        &self,
+        wanted: impl Fn(&Statement) -> bool,
+    ) -> impl Iterator<Item = (usize, Number<'_>, Option<&TargetMark>)> {
         let mut marks = &self.marks[..];
-        self.statements.iter().enumerate().flat_map(move |(index, statement)| {
-            let own = marks
-                .split_off(..marks.iter().take_while(|mark| mark.statement == index).count())
-                .unwrap_or_default();
-            // Marks go with the numbers in order, but `>-` alone is for them all.
-            let for_all = own.first().filter(|only| own.len() == 1 && only.name.is_none());
-            statement
-                .numbers()
-                .enumerate()
-                .map(move |(nth, number)| (index, number, own.get(nth).or(for_all)))
-        })
+        let marked = self.statements.iter().enumerate().map(move |(index, statement)| {
+            let count = marks.iter().take_while(|mark| mark.statement == index).count();
+            (index, statement, marks.split_off(..count).unwrap_or_default())
+        });
+        marked.filter(move |(_, statement, own)| !own.is_empty() || wanted(statement)).flat_map(
+            |(index, statement, own)| {
+                // Marks go with the numbers in order, but `>-` alone is for them all.
+                let for_all = own.first().filter(|only| own.len() == 1 && only.name.is_none());
+                statement
+                    .numbers()
+                    .enumerate()
+                    .map(move |(nth, number)| (index, number, own.get(nth).or(for_all)))
+            },
+        )
     }
 }

@@ -6,7 +6,9 @@
 use std::sync::Arc;
 
 use crate::assembly::Assembly;
-use crate::check::{Checked, Claim, grown_over, other_dialect, unencodable, unmarked_address};
+use crate::check::{
+    Checked, Claim, claims, grown_over, other_dialect, unencodable, unmarked_address,
+};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::image::Image;
 use crate::isa::Dialect;
@@ -59,7 +61,8 @@ impl Renumbered {
         if is_current || is_unsure() {
             return unchanged(Assembly::conclude(program, checked, report));
         }
-        let Checked { layout, claims, image, .. } = checked;
+        let Checked { layout, image, .. } = checked;
+        let claims = claims(&program, &layout);
         let (layout, edits) = renumber(&program, layout, &claims, &mut report);
         if report.errors() > 0 {
             return unchanged(Assembly::with_report(program, layout, image, report));

@@ -5,8 +5,8 @@ use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::{delimited, terminated};
 
-use super::expr::{Context, Expr};
-use super::token::{Word, classify, skip_blanks, symbol, word};
+use super::expr::{Context, Expr, Node};
+use super::token::{Word, classify, skip_blanks, split_word, symbol, word};
 use super::{Parsed, Parser, fail, no_match};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::isa::{Instruction, Kind, Mnemonic, Operand, SEGMENT_REGISTERS};
@@ -28,6 +28,12 @@ fn segment_register(input: &str) -> Parsed<'_, u8> {
 /// `ES:` and the like.
 pub(super) fn segment_override(input: &str) -> Parsed<'_, u8> {
     terminated(segment_register, symbol(':')).parse(input)
+}
+
+/// The mnemonic that `line` starts with and its length, if the line can be nothing but code.
+pub fn leading_mnemonic(line: &str) -> Option<(&'static Mnemonic, usize)> {
+    let (name, rest) = split_word(line);
+    Mnemonic::find(name).zip(Some(name.len())).filter(|_| !skip_blanks(rest).starts_with(':'))
 }
 
 fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {
@@ -54,8 +60,25 @@ fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {
 }
 
 impl<'a> Parser<'a> {
+    /// The instruction in `text`, which starts with `mnemonic` in its first `len` bytes.
+    pub fn instruction_of(
+        self,
+        text: &'a str,
+        (mnemonic, len): (&'static Mnemonic, usize),
+    ) -> Result<Instruction, Box<Diagnostic>> {
+        self.whole(text, "the operands", |text| self.after_mnemonic(text, (&text[len..], mnemonic)))
+    }
+
     pub(super) fn instruction(self, input: &'a str) -> Parsed<'a, Instruction> {
-        let (mut rest, mut found) = mnemonic(input)?;
+        self.after_mnemonic(input, mnemonic(input)?)
+    }
+
+    #[inline]
+    fn after_mnemonic(
+        self,
+        input: &'a str,
+        (mut rest, mut found): (&'a str, &'static Mnemonic),
+    ) -> Parsed<'a, Instruction> {
         let mut prefixes = ArrayVec::new();
         while let Some(prefix) = found.prefix().filter(|_| !skip_blanks(rest).is_empty()) {
             if prefixes.try_push(prefix).is_err() {
@@ -68,26 +91,52 @@ impl<'a> Parser<'a> {
             (rest, found) =
                 self.require("an instruction after the prefix", rest, mnemonic(rest))?;
         }
-        let mut operands = ArrayVec::<Operand, 5>::new();
-        let mut more = !skip_blanks(rest).is_empty();
-        while more && operands.remaining_capacity() >= 2 {
-            let (after, mut operand) = self.require("an operand", rest, self.operand(rest))?;
-            rest = after;
-            if let (Kind::Immediate, Ok((after, _))) = (operand.kind, symbol(':')(rest)) {
+        let (rest, operands) = self.operands(rest)?;
+        Ok((rest, Instruction { prefixes, mnemonic: found, operands }))
+    }
+
+    fn operands(self, input: &'a str) -> Parsed<'a, Box<[Operand]>> {
+        let mut rest = skip_blanks(input);
+        let mut operands = Vec::new();
+        let mut more = !rest.is_empty();
+        while more && operands.len() < 4 {
+            let (after, mut operand) = match self.plain_operand(rest) {
+                Some(plain) => plain,
+                None => self.require("an operand", rest, self.operand(rest))?,
+            };
+            rest = skip_blanks(after);
+            if let (Kind::Immediate, Some(after)) = (operand.kind, rest.strip_prefix(':')) {
                 let (after, offset) =
                     self.require("an offset", after, self.expr(after, Context::Alone))?;
                 let span = offset.span;
                 operands.push(Operand { kind: Kind::FarSegment, ..operand });
-                (rest, operand) =
-                    (after, Operand { span, ..Operand::new(Kind::Immediate, Some(offset)) });
+                (rest, operand) = (
+                    skip_blanks(after),
+                    Operand { span, ..Operand::new(Kind::Immediate, Some(offset)) },
+                );
             }
+            more = rest.starts_with(',');
+            operands.reserve_exact(1 + usize::from(more));
             operands.push(operand);
-            (rest, more) = opt(symbol(',')).map(|comma| comma.is_some()).parse(rest)?;
+            rest = skip_blanks(&rest[usize::from(more)..]);
         }
-        Ok((
-            rest,
-            Instruction { prefixes, mnemonic: found, operands: operands.into_iter().collect() },
-        ))
+        Ok((rest, operands.into()))
+    }
+
+    /// Most operands are one word: a register, a number or a name.
+    fn plain_operand(self, input: &'a str) -> Option<(&'a str, Operand)> {
+        let (word, rest) = split_word(input);
+        if word.is_empty() || !matches!(rest.as_bytes().first(), None | Some(b',')) {
+            return None;
+        }
+        let span = self.span(word);
+        let (kind, node) = match classify(word) {
+            Word::Register(kind) => (kind, None),
+            Word::Number(value) => (Kind::Immediate, Some(Node::Number(value))),
+            Word::Name => (Kind::Immediate, Some(Node::Name(None))),
+            _ => return None,
+        };
+        Some((rest, Operand { span, ..Operand::new(kind, node.map(|node| Expr { span, node })) }))
     }
 
     fn operand(self, input: &'a str) -> Parsed<'a, Operand> {
@@ -203,15 +252,11 @@ impl<'a> Parser<'a> {
         let signed = skip_blanks(input);
         let sign = if signed.starts_with('-') { '-' } else { '+' };
         let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
-        let product = self.product(unsigned, Context::Alone);
-        if let (true, Err(nom::Err::Error(_)), Ok((rest, name))) =
-            (in_brackets, &product, word(unsigned))
+        if in_brackets
+            && let Ok((rest, name)) = word(unsigned)
+            && let Word::Register(register) = classify(name)
         {
-            let bit = if let Word::Register(Kind::Word(number)) = classify(name) {
-                1 << number
-            } else {
-                0
-            };
+            let bit = if let Kind::Word(number) = register { 1 << number } else { 0 };
             let problem = match () {
                 () if bit & (BX | BP | SI | DI) == 0 => "cannot be part of an address",
                 () if sign == '-' => "cannot be subtracted in an address",
@@ -226,6 +271,7 @@ impl<'a> Parser<'a> {
                 format!("{} {problem}", name.to_uppercase()),
             )));
         }
+        let product = self.product(unsigned, Context::Alone);
         let (rest, term) = if unsigned.len() < signed.len() {
             self.require("a number or a name", unsigned, product)
         } else {

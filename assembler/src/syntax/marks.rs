@@ -1,6 +1,6 @@
 //! What a comment can say besides prose: its line's address, `:NAME`, `>NAME` and `;@test`.
 
-use super::token::{Word, classify, is_blank, split_word, trim};
+use super::token::{Word, classify, hex, is_blank, is_word_letter, skip_blanks, split_word, trim};
 
 /// One of a comment's trailing words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +27,12 @@ impl<'a> Iterator for Marks<'a> {
     type Item = (Mark<'a>, &'a str);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let len = self.prose.bytes().rev().take_while(|&byte| !is_blank(byte)).count();
-        let (before, last) = self.prose.split_at(self.prose.len() - len);
-        let (sign, rest) =
-            last.split_at_checked(1).filter(|(sign, _)| matches!(*sign, ":" | ">"))?;
+        let (before, last) =
+            self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
+        if !before.bytes().next_back().is_none_or(is_blank) {
+            return None;
+        }
+        let (sign, rest) = last.split_at(1);
         let (name, offset) = split_word(rest);
         // No operand can be mistaken for a mark, so `:ADD` may name a line. `:D` and `>FF` are prose.
         let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
@@ -56,10 +58,11 @@ impl<'a> Iterator for Marks<'a> {
 /// The three or four hex digits that `prose` starts with, their value, and the rest. Whether they
 /// are an address depends on the lines around them.
 pub fn address_comment(prose: &str) -> Option<(&str, u16, &str)> {
-    let (digits, rest) = split_word(prose);
+    let len = 3 + usize::from(prose.as_bytes().get(3).copied().is_some_and(is_word_letter));
+    let value = hex(prose.as_bytes().get(..len)?)?;
+    let (digits, rest) = prose.split_at(len);
     let rest = rest.strip_prefix(':').unwrap_or(rest);
-    let stands_alone = matches!(digits.len(), 3 | 4) && rest.bytes().next().is_none_or(is_blank);
-    Some((digits, stands_alone.then(|| u16::from_str_radix(digits, 16).ok())??, trim(rest)))
+    rest.bytes().next().is_none_or(is_blank).then(|| (digits, value as u16, skip_blanks(rest)))
 }
 
 /// The keyword and the rest of a comment such as `@test ...`.

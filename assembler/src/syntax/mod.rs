@@ -14,6 +14,7 @@ mod token;
 pub use command::{Address, Command, Extent, Range, Segment};
 pub use expr::Expr;
 pub(crate) use expr::{Node, mistyped_digits};
+pub(crate) use instruction::leading_mnemonic;
 pub(crate) use line::{Code, Unit};
 pub(crate) use marks::{Mark, address_comment, annotation, marks};
 pub(crate) use scope::{Evaluated, Scope};

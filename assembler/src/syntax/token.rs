@@ -6,34 +6,69 @@ use yore::code_pages::{CP437, CP437G};
 
 use super::{Parsed, Parser, fail, no_match};
 use crate::diagnostic::Diagnostic;
-use crate::isa::{Distance, Kind, Size};
+use crate::isa::{BYTE_REGISTERS, Distance, Kind, SEGMENT_REGISTERS, Size, WORD_REGISTERS};
 
 /// What the paste stage leaves where it removes a byte, so that nothing after it moves.
 /// It is a blank between words, and nothing at all inside a string.
 pub const BLANKED: char = '\0';
 
+/// A letter that is no hex digit, or `_`. The classes below it are the digits' values.
+const LETTER: u8 = 0x10;
+const BLANK: u8 = 0x20;
+const OTHER: u8 = 0x40;
+
+/// Every byte of a listing is looked at, so its class is one load and no branch.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut index) = ([OTHER; 256], 0);
+    while index < 0x80 {
+        classes[index] = match index as u8 {
+            digit @ b'0'..=b'9' => digit - b'0',
+            digit @ (b'A'..=b'F' | b'a'..=b'f') => digit.to_ascii_uppercase() - b'A' + 10,
+            b'G'..=b'Z' | b'g'..=b'z' | b'_' => LETTER,
+            b' ' | b'\t' | 0x0B | 0x0C | 0 => BLANK,
+            _ => OTHER,
+        };
+        index += 1;
+    }
+    classes
+};
+
 pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | 0x0B | 0x0C | 0)
+    CLASSES[usize::from(byte)] == BLANK
 }
 
 pub fn is_word_letter(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    CLASSES[usize::from(byte)] <= LETTER
 }
 
+/// The value of up to 15 hex digits.
+pub fn hex(digits: &[u8]) -> Option<i64> {
+    let push = |(value, seen): (i64, u8), &digit: &u8| {
+        let class = CLASSES[usize::from(digit)];
+        (value << 4 | i64::from(class), seen | class)
+    };
+    let (value, seen) = digits.iter().fold((0, 0), push);
+    (seen < LETTER && (1..16).contains(&digits.len())).then_some(value)
+}
+
+#[inline]
 pub fn skip_blanks(text: &str) -> &str {
     &text[text.bytes().take_while(|&byte| is_blank(byte)).count()..]
 }
 
+#[inline]
 pub fn trim(text: &str) -> &str {
     let text = skip_blanks(text);
     &text[..text.len() - text.bytes().rev().take_while(|&byte| is_blank(byte)).count()]
 }
 
 /// The letters, digits and underscores that `text` starts with, and the rest.
+#[inline]
 pub fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(|&byte| is_word_letter(byte)).count())
 }
 
+#[inline]
 pub fn word(input: &str) -> Parsed<'_, &str> {
     match split_word(skip_blanks(input)) {
         ("", _) => no_match(),
@@ -59,43 +94,64 @@ pub enum Word {
     Malformed,
 }
 
+/// The words of two letters, by the low five bits of each.
+static PAIRS: [Word; 32 * 32] = {
+    const fn index(name: &str) -> usize {
+        pair_index(name.as_bytes()[0], name.as_bytes()[1])
+    }
+    let (mut pairs, mut number) = ([Word::Name; 32 * 32], 0);
+    while number < 8 {
+        pairs[index(BYTE_REGISTERS[number])] = Word::Register(Kind::Byte(number as u8));
+        pairs[index(WORD_REGISTERS[number])] = Word::Register(Kind::Word(number as u8));
+        pairs[index(SEGMENT_REGISTERS[number % 4])] =
+            Word::Register(Kind::Segment(number as u8 % 4));
+        number += 1;
+    }
+    pairs[index("ST")] = Word::Register(Kind::Stack(None));
+    pairs[index("BY")] = Word::Size(Size::Byte);
+    pairs[index("WO")] = Word::Size(Size::Word);
+    pairs[index("DW")] = Word::Size(Size::Dword);
+    pairs[index("QW")] = Word::Size(Size::Qword);
+    pairs[index("TB")] = Word::Size(Size::Tbyte);
+    pairs[index("SH")] = Word::Distance(Distance::Short);
+    pairs[index("NE")] = Word::Distance(Distance::Near);
+    pairs
+};
+
+const fn pair_index(first: u8, second: u8) -> usize {
+    (first as usize & 31) << 5 | second as usize & 31
+}
+
+#[inline]
 pub fn classify(word: &str) -> Word {
-    let mut capitals = [0; 6];
-    let short = capitals.get_mut(..word.len()).unwrap_or_default();
-    short
-        .iter_mut()
-        .zip(word.bytes())
-        .for_each(|(capital, letter)| *capital = letter.to_ascii_uppercase());
-    let general = |letter: u8| [0, 3, 1, 2][usize::from(letter - b'A')];
-    match *short {
-        [letter @ b'A'..=b'D', b'L'] => Word::Register(Kind::Byte(general(letter))),
-        [letter @ b'A'..=b'D', b'H'] => Word::Register(Kind::Byte(general(letter) + 4)),
-        [letter @ b'A'..=b'D', b'X'] => Word::Register(Kind::Word(general(letter))),
-        _ => match &*short {
-            b"SP" => Word::Register(Kind::Word(4)),
-            b"BP" => Word::Register(Kind::Word(5)),
-            b"SI" => Word::Register(Kind::Word(6)),
-            b"DI" => Word::Register(Kind::Word(7)),
-            b"ES" => Word::Register(Kind::Segment(0)),
-            b"CS" => Word::Register(Kind::Segment(1)),
-            b"SS" => Word::Register(Kind::Segment(2)),
-            b"DS" => Word::Register(Kind::Segment(3)),
-            b"ST" => Word::Register(Kind::Stack(None)),
-            b"BYTE" | b"BY" => Word::Size(Size::Byte),
-            b"WORD" | b"WO" => Word::Size(Size::Word),
-            b"DWORD" | b"DW" | b"FLOAT" => Word::Size(Size::Dword),
-            b"QWORD" | b"QW" | b"DOUBLE" => Word::Size(Size::Qword),
-            b"TBYTE" | b"TB" => Word::Size(Size::Tbyte),
-            b"SHORT" | b"SH" => Word::Distance(Distance::Short),
-            b"NEAR" | b"NE" => Word::Distance(Distance::Near),
-            b"FAR" => Word::Distance(Distance::Far),
-            b"PTR" => Word::Ptr,
-            _ => match number(word) {
-                Some(value) => Word::Number(value),
-                None if word.starts_with(|first: char| first.is_ascii_digit()) => Word::Malformed,
-                None => Word::Name,
-            },
-        },
+    if let [first @ b'A'..=b'z', second @ b'A'..=b'z'] = *word.as_bytes()
+        && let found = PAIRS[pair_index(first, second)]
+        && found != Word::Name
+    {
+        return found;
+    }
+    hex(word.as_bytes()).map_or_else(|| classify_longer(word), Word::Number)
+}
+
+fn classify_longer(word: &str) -> Word {
+    const KEYWORDS: [(&str, Word); 11] = [
+        ("PTR", Word::Ptr),
+        ("BYTE", Word::Size(Size::Byte)),
+        ("WORD", Word::Size(Size::Word)),
+        ("DWORD", Word::Size(Size::Dword)),
+        ("FLOAT", Word::Size(Size::Dword)),
+        ("QWORD", Word::Size(Size::Qword)),
+        ("DOUBLE", Word::Size(Size::Qword)),
+        ("TBYTE", Word::Size(Size::Tbyte)),
+        ("SHORT", Word::Distance(Distance::Short)),
+        ("NEAR", Word::Distance(Distance::Near)),
+        ("FAR", Word::Distance(Distance::Far)),
+    ];
+    let keyword = KEYWORDS.iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word));
+    match keyword.map(|(_, meaning)| *meaning).or_else(|| number(word).map(Word::Number)) {
+        Some(meaning) => meaning,
+        None if word.starts_with(|first: char| first.is_ascii_digit()) => Word::Malformed,
+        None => Word::Name,
     }
 }
 

@@ -72,12 +72,12 @@ impl<'a, 'b> FileReader<'a, 'b> {
         self.origin
     }
 
-    pub fn line(&mut self, mut line: Line<'_>) -> ControlFlow<()> {
+    pub fn line(&mut self, line: &mut Line<'_>) -> ControlFlow<()> {
         if let Some(warning) = line.warning.take() {
-            self.reader.report.add(warning);
+            self.reader.report.add(*warning);
         }
         if matches!(self.block, Block::Quit | Block::Warned) {
-            self.trailer(&line);
+            self.trailer(line);
         } else if line.code.is_empty() && line.comment.is_none() && line.address.is_none() {
             self.after_blank = true;
         } else {
@@ -113,24 +113,24 @@ impl<'a, 'b> FileReader<'a, 'b> {
         }
     }
 
-    fn typed(&mut self, line: Line<'_>) {
+    fn typed(&mut self, line: &Line<'_>) {
         let mut code = line.code;
         let read = if let Some(address) = line.address {
             // An `e` with no list is answered by rows of bytes that carry their own addresses.
             self.asking = None;
-            self.printed_address(address, &line);
-            self.code(&line, &mut code)
+            self.printed_address(address, line);
+            self.code(line, &mut code)
         } else if code.is_empty() {
             Ok(Kind::Nothing)
-        } else if let Some(answered) = self.answer(&line) {
+        } else if let Some(answered) = self.answer(line) {
             answered
-        } else if self.is_command(&line) {
-            match self.command(&line) {
+        } else if line.mnemonic.is_none() && self.is_command(line) {
+            match self.command(line) {
                 Ok(Kind::Nothing) if self.asking.is_some() => return,
                 read => read,
             }
         } else {
-            self.code(&line, &mut code)
+            self.code(line, &mut code)
         };
         let kind = match read {
             Ok(kind) => {
@@ -143,7 +143,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 Kind::Broken
             }
         };
-        self.push(kind, &line, code);
+        self.push(kind, line, code);
     }
 
     fn is_command(&self, line: &Line<'_>) -> bool {
@@ -277,7 +277,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 program.files[self.file as usize].dialect.unwrap_or(program.dialect),
             );
         }
-        while let Some((name, rest)) = parser.label(code) {
+        while line.mnemonic.is_none()
+            && let Some((name, rest)) = parser.label(code)
+        {
             match parser.new_name(name) {
                 Ok(span) => self.define(name, span, Definition::Label),
                 Err(error) => self.reader.report.add(*error),
@@ -285,7 +287,10 @@ impl<'a, 'b> FileReader<'a, 'b> {
             *code = rest;
         }
         let span = parser.span(code);
-        let kind = match parser.code(code) {
+        let instruction = line
+            .mnemonic
+            .map(|mnemonic| parser.instruction_of(code, mnemonic).map(Code::Instruction));
+        let kind = match instruction.or_else(|| parser.code(code)) {
             None if code.is_empty() => return Ok(Kind::Nothing),
             None if self.block == Block::Closed => {
                 return Err(Box::new(

@@ -1,0 +1,80 @@
+//! Which kinds of operand each slot takes, as bits, so that trying a form is one AND.
+
+use super::form::Slot;
+use super::instruction::{Kind, Operand};
+
+/// Sixteen bits for each of three operands, and a bit for how many there are.
+pub type Shape = u64;
+
+const ACCUMULATOR: Shape = 1 << 0;
+const CL: Shape = 1 << 1;
+const DX: Shape = 1 << 2;
+const OTHER_REGISTER: Shape = 1 << 3;
+const SEGMENT: Shape = 1 << 4;
+const DIRECT: Shape = 1 << 5;
+const INDIRECT: Shape = 1 << 6;
+const IMMEDIATE: Shape = 1 << 7;
+const FAR_SEGMENT: Shape = 1 << 8;
+const PLAIN_TOP: Shape = 1 << 9;
+const TOP: Shape = 1 << 10;
+const BELOW_TOP: Shape = 1 << 11;
+
+const REGISTER: Shape = ACCUMULATOR | CL | DX | OTHER_REGISTER;
+const MEMORY: Shape = DIRECT | INDIRECT;
+const COUNT: Shape = 1 << 48;
+
+const fn kinds_for(slot: Slot) -> Shape {
+    use Slot::*;
+    match slot {
+        Accumulator => ACCUMULATOR,
+        Register | RegisterInOpcode | RegisterTwice => REGISTER,
+        RegisterOrMemory | NearPointer | EscapeOperand => REGISTER | MEMORY,
+        Direct => DIRECT,
+        Sized(_) | Implicit(_) | Address | FarPointer => MEMORY,
+        Segment | SegmentInOpcode => SEGMENT,
+        Cl => CL,
+        Dx => DX,
+        FarSegment => FAR_SEGMENT,
+        PlainTop => PLAIN_TOP,
+        Top => PLAIN_TOP | TOP,
+        Stack => PLAIN_TOP | TOP | BELOW_TOP,
+        Immediate | Small | Byte | Word | Exactly(_) | Escape => IMMEDIATE,
+        Short | ShortIfItReaches | Near | FarOffset => IMMEDIATE,
+    }
+}
+
+fn kind_of(operand: &Operand) -> Shape {
+    const OTHER: Shape = OTHER_REGISTER;
+    match operand.kind {
+        Kind::Byte(number) => [ACCUMULATOR, CL, OTHER, OTHER][usize::from(number.min(3))],
+        Kind::Word(number) => [ACCUMULATOR, OTHER, DX, OTHER][usize::from(number.min(3))],
+        Kind::Segment(_) => SEGMENT,
+        Kind::Memory { base: None, .. } => DIRECT,
+        Kind::Memory { .. } => INDIRECT,
+        Kind::Immediate => IMMEDIATE,
+        Kind::FarSegment => FAR_SEGMENT,
+        Kind::Stack(None) => PLAIN_TOP,
+        Kind::Stack(Some(0)) => TOP,
+        Kind::Stack(Some(_)) => BELOW_TOP,
+    }
+}
+
+/// Whether `operand` is of a kind that `slot` takes, whatever its size and value.
+pub fn is_kind_for(slot: Slot, operand: &Operand) -> bool {
+    kinds_for(slot) & kind_of(operand) != 0
+}
+
+/// Every shape that `slots` take, together.
+pub const fn shapes_for(slots: &[Slot]) -> Shape {
+    let (mut shapes, mut index) = (COUNT << slots.len(), 0);
+    while index < slots.len() {
+        shapes |= kinds_for(slots[index]) << (16 * index);
+        index += 1;
+    }
+    shapes
+}
+
+pub fn shape_of(operands: &[Operand]) -> Shape {
+    let kinds = operands.iter().zip([0, 16, 32]).map(|(operand, shift)| kind_of(operand) << shift);
+    kinds.fold(COUNT << operands.len(), |shape, kind| shape | kind)
+}
