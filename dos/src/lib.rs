@@ -10,8 +10,20 @@ macro_rules! listings {
 pub const SPELL: &str = "spell.dbg";
 
 /// The name and the text of every listing.
-pub const LISTINGS: &[(&str, &str)] =
-    listings!["cga.dbg", "format.dbg", "random.dbg", "spell.dbg", "str2seed.dbg", "textblit.dbg"];
+pub const LISTINGS: &[(&str, &str)] = listings![
+    "banner.dbg",
+    "cga.dbg",
+    "derive.dbg",
+    "format.dbg",
+    "hitbox.dbg",
+    "lfsr.dbg",
+    "multiply.dbg",
+    "random.dbg",
+    "spell.dbg",
+    "str2seed.dbg",
+    "tailseed.dbg",
+    "textblit.dbg"
+];
 
 /// The listing called `name`, in any letter case: its own name and its text.
 pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
