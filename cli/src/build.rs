@@ -106,10 +106,7 @@ impl Build {
         let folders = beside.into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path));
         match folders.map(|folder| folder.join(&relative)).find(|path| path.is_file()) {
             Some(path) => read_listing(&path).map_err(|cause| Error::Read { path, cause }.to_string()),
-            None => bundled(name).ok_or_else(|| {
-                let library: Vec<&str> = spellcom_dos::LISTINGS.iter().map(|(name, _)| *name).collect();
-                format!("cannot find \"{name}\" beside this file, in a folder given with -I, or in the library ({})", library.join(", "))
-            }),
+            None => bundled(name).ok_or_else(|| format!("cannot find \"{name}\" beside this file, in a folder given with -I, or in the library")),
         }
     }
 }

@@ -226,6 +226,15 @@ impl<'a> Writer<'a> {
             .filter(|&address| !image.is_saved[address])
             .filter_map(|address| Some((address, image.owner(address)?)))
             .collect();
+        // A line with an error is given one byte, and may need none.
+        let guesses = program
+            .statements
+            .iter()
+            .filter(|statement| matches!(statement.kind, Kind::Broken))
+            .count();
+        if left_out.len() <= guesses {
+            return;
+        }
         let is_code = |owner: usize| {
             program.statements[owner].is_code() && !program.statements[owner].is_shown
         };
@@ -277,10 +286,7 @@ impl<'a> Writer<'a> {
                 (image.short_length, image.cuts_code) =
                     (sized_by.map(|index| (index, needed as u32)), first_code.is_some());
                 let at = program.statements[write.sized_by.unwrap_or(write.statement)].span;
-                let has_gaps = program
-                    .statements
-                    .iter()
-                    .any(|statement| matches!(statement.kind, Kind::Broken));
+
                 let how = if write.sized_by.is_some() {
                     "set CX to"
                 } else {
@@ -291,7 +297,7 @@ impl<'a> Writer<'a> {
                     format!("the length is {:04X}, which cuts off {count}", write.len),
                 )
                 .note(span, "the file ends before this does")
-                .help(format!("{how} {}{needed:X}", if has_gaps { "at least " } else { "" }))
+                .help(format!("{how} {}{needed:X}", if guesses > 0 { "at least " } else { "" }))
             }
         };
         let is_empty =

@@ -14,6 +14,13 @@ pub fn is_shell(line: &str) -> bool {
             && line.contains('>')
 }
 
+/// `REM` and `::`, which DEBUG answers with a harmless error.
+pub fn is_remark(line: &str) -> bool {
+    let (word, rest) = split_word(line);
+    line.starts_with("::")
+        || word.eq_ignore_ascii_case("rem") && !rest.trim_start().starts_with(':')
+}
+
 pub fn is_echo(line: &str) -> bool {
     echo(line).is_some()
 }
@@ -22,7 +29,10 @@ pub fn is_echo(line: &str) -> bool {
 pub fn keep_echoed(lines: &mut Vec<&str>) -> bool {
     let mut echoes: Vec<(&str, Option<&str>)> = Vec::new();
     let mut group = None;
-    for line in lines.iter() {
+    let may_echo = |line: &&&str| {
+        matches!(line.as_bytes(), [b'@' | b'(' | b')' | b'>', ..] | [b'e' | b'E', b'c' | b'C', ..])
+    };
+    for line in lines.iter().filter(may_echo) {
         let line = line.trim_start_matches('@');
         let opens =
             line.starts_with('(') || line.starts_with('>') && line.trim_end().ends_with('(');

@@ -11,6 +11,9 @@ pub struct Listing<'a> {
     pub title: Option<&'a str>,
     /// The lines are the text of ECHO commands.
     pub is_echoed: bool,
+    /// What the whole file shows, to save looking at each line.
+    pub is_ascii: bool,
+    pub has_arrows: bool,
 }
 
 pub fn listing(text: &str) -> Listing<'_> {
@@ -21,7 +24,8 @@ pub fn listing(text: &str) -> Listing<'_> {
     keep_fenced(&mut lines);
     let is_echoed = batch::keep_echoed(&mut lines);
     let title = drop_title(&mut lines);
-    Listing { lines, title, is_echoed }
+    let is_ascii = text.is_ascii();
+    Listing { lines, title, is_echoed, is_ascii, has_arrows: !is_ascii || text.contains('<') }
 }
 
 /// DOS ends a text file at Ctrl-Z. In mid-line it is more likely an arrow in a string.

@@ -54,10 +54,5 @@ pub(crate) fn typed_lines(
     each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     let file = Parser::new(source.text(), position);
-    session::read(
-        file,
-        &frame::listing(source.text()),
-        (source.text().is_ascii(), source.is_unicode()),
-        each,
-    );
+    session::read(file, &frame::listing(source.text()), source.is_unicode(), each);
 }

@@ -29,6 +29,14 @@ pub struct Printed<'a> {
 /// The `1A2B:0100`, `xxxx:0100` or `0100` that `line` starts with, and the rest. `A100` is a
 /// command, unless the line before had an address too.
 pub fn addressed(line: &str, after_addressed: bool) -> Option<(Printed<'_>, &str)> {
+    let is_register = line.get(..3).is_some_and(|start| {
+        start.eq_ignore_ascii_case("CS:") || start.eq_ignore_ascii_case("DS:")
+    });
+    let line = if is_register && line[3..].starts_with(|digit: char| digit.is_ascii_digit()) {
+        &line[3..]
+    } else {
+        line
+    };
     let bytes = line.as_bytes();
     let has_segment = bytes.get(4) == Some(&b':')
         && bytes.get(5).is_some_and(u8::is_ascii_hexdigit)

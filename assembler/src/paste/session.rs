@@ -44,7 +44,7 @@ struct Session {
 pub fn read(
     file: Parser<'_>,
     listing: &Listing<'_>,
-    (is_ascii, is_unicode): (bool, bool),
+    is_unicode: bool,
     mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     // Where a program is typed in, `u` and `d` only check it. Where none is, they are all we have.
@@ -77,7 +77,8 @@ pub fn read(
             listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
         let mnemonic = leading_mnemonic(line).filter(|_| session.takes_code());
         if was_refused
-            || mnemonic.is_none() && (screen::is_error_mark(line) || screen::is_rule(line))
+            || mnemonic.is_none()
+                && (screen::is_error_mark(line) || screen::is_rule(line) || batch::is_remark(line))
         {
             continue;
         }
@@ -85,8 +86,11 @@ pub fn read(
         let Some(typed) = plain.or_else(|| session.typed(line, || *is_typed_in)) else { continue };
         let unescaped = listing.is_echoed.then(|| batch::unescape(typed.text));
         let text = unescaped.as_deref().unwrap_or(typed.text);
-        let (mut text, no_break_space) =
-            if is_ascii { (text.into(), None) } else { typography::plain(text, is_unicode) };
+        let (mut text, no_break_space) = if listing.is_ascii {
+            (text.into(), None)
+        } else {
+            typography::plain(text, is_unicode)
+        };
         if mnemonic.is_none()
             && let Some(hyphen) = dump_hyphen(&text)
         {
@@ -102,6 +106,7 @@ pub fn read(
                 Some(Box::new(kept.help("if a web page put it there, type a space in its place")));
         }
         let (code, comment) = typography::split_comment(&text);
+        let code = if listing.has_arrows { typography::without_arrow(code) } else { code };
         let address = typed.address.map(|printed| ShownAddress {
             segment: printed.segment,
             offset: printed.offset,

@@ -68,6 +68,16 @@ fn replace(line: &str, spaces_in_strings: bool) -> (String, Option<usize>, bool)
     (text, in_string, outside)
 }
 
+/// Drops a note such as `<-- press Enter`, which no code looks like, and all that follows it.
+pub fn without_arrow(code: &str) -> &str {
+    let unquoted = &code[..code.rfind(['"', '\'']).map_or(0, |quote| quote + 1)];
+    let arrow = ["<-", "<=", "\u{2190}"]
+        .iter()
+        .filter_map(|arrow| code[unquoted.len()..].find(arrow))
+        .min();
+    arrow.map_or(code, |arrow| trim(&code[..unquoted.len() + arrow]))
+}
+
 /// Splits a line at the first `;` outside quotes, and drops a written-out key from the code.
 pub fn split_comment(line: &str) -> (&str, Option<&str>) {
     let (bytes, mut at) = (line.as_bytes(), 0);
@@ -91,6 +101,7 @@ pub fn split_comment(line: &str) -> (&str, Option<&str>) {
 #[inline]
 fn without_key(text: &str) -> &str {
     let open = match text.as_bytes().last() {
+        Some(b'C') if text == "^C" => return &text[..0],
         Some(b'>') => '<',
         Some(b']') => '[',
         Some(b')') => '(',
@@ -130,5 +141,11 @@ fn without_bracketed_key(text: &str, open: char) -> &str {
             && (first.eq_ignore_ascii_case("db")
                 || Mnemonic::find(first).is_some_and(Mnemonic::needs_operands))
         || before.starts_with('#');
-    if matches!(open, '[' | '(') && wants_operand { text } else { before }
+    if matches!(open, '[' | '(') && wants_operand {
+        text
+    } else if before.len() < 200 {
+        without_key(before)
+    } else {
+        before
+    }
 }

@@ -1,6 +1,7 @@
 //! DEBUG's commands.
 
 use nom::Parser as _;
+use nom::bytes::complete::tag_no_case;
 use nom::combinator::opt;
 
 use super::expr::{Context, Expr};
@@ -125,6 +126,7 @@ impl<'a> Parser<'a> {
             && match letter {
                 _ if glued.is_empty() => !after.starts_with(':'),
                 b'n' => rest.contains(['.', '\\']) && !rest.bytes().any(is_blank),
+                b'q' => glued.eq_ignore_ascii_case("uit") && after.is_empty(),
                 b'r' => register_name(glued).is_some(),
                 _ => {
                     let is_label = after
@@ -173,7 +175,7 @@ impl<'a> Parser<'a> {
             }
             b'o' => (number, number).map(|(port, byte)| Command::Output(port, byte)).parse(rest),
             b'p' => steps.map(|(start, count)| Command::Proceed(start, count)).parse(rest),
-            b'q' => Ok((rest, Command::Quit)),
+            b'q' => opt(tag_no_case("uit")).map(|_| Command::Quit).parse(rest),
             b'r' => self.register_command(rest),
             b's' => (range, list).map(|(range, list)| Command::Search(range, list)).parse(rest),
             b't' => steps.map(|(start, count)| Command::Trace(start, count)).parse(rest),

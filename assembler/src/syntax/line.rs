@@ -46,6 +46,10 @@ impl<'a> Parser<'a> {
     /// Checks that `name` may be defined.
     pub fn new_name(self, name: &str) -> Result<Span, Box<Diagnostic>> {
         let reason = match classify(name) {
+            // As a label, `REP: MOVSB` would lose its prefix without a word.
+            Word::Name if Mnemonic::find(name).is_some_and(|found| found.prefix().is_some()) => {
+                "it is a prefix"
+            }
             Word::Name => return Ok(self.span(name)),
             Word::Number(_) => "it reads as a hex number",
             Word::Malformed => "it starts with a digit",

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Reader, shown};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::image::MAX_PROGRAM_BYTES;
-use crate::isa::Dialect;
+use crate::isa::{Dialect, Mnemonic};
 use crate::paste::Line;
 use crate::program::{AddressComment, Annotation, Definition, Kind, Statement, TargetMark};
 use crate::source::{Source, Span};
@@ -124,6 +124,8 @@ impl<'a, 'b> FileReader<'a, 'b> {
             Ok(Kind::Nothing)
         } else if let Some(answered) = self.answer(line) {
             answered
+        } else if line.mnemonic.is_none() && self.continues_list(line) {
+            return;
         } else if line.mnemonic.is_none() && self.is_command(line) {
             match self.command(line) {
                 Ok(Kind::Nothing) if self.asking.is_some() => return,
@@ -140,10 +142,33 @@ impl<'a, 'b> FileReader<'a, 'b> {
             Err(error) => {
                 self.bad_lines += 1;
                 self.reader.report.add(*error);
-                Kind::Broken
+                if self.block == Block::Closed { Kind::Nothing } else { Kind::Broken }
             }
         };
         self.push(kind, line, code);
+    }
+
+    /// Adds a line of nothing but bytes to the `e` above it, which a narrow page has wrapped.
+    fn continues_list(&mut self, line: &Line<'_>) -> bool {
+        let is_byte = |word: &str| word.len() == 2 && u8::from_str_radix(word, 16).is_ok();
+
+        if self.block == Block::Closed
+            && !self.after_blank
+            && line.code.split_whitespace().all(is_byte)
+            && let Some(Kind::Command(command)) =
+                self.reader.program.statements.last_mut().map(|last| &mut last.kind)
+            && let (Command::Enter(_, list), Ok(more)) =
+                (&mut **command, line.parser.whole_list(line.code))
+        {
+            let mut longer = std::mem::take(list).into_vec();
+            // Past this it is too long in any case.
+            longer.extend(
+                more.into_iter().take((2 * MAX_PROGRAM_BYTES).saturating_sub(longer.len())),
+            );
+            *list = longer.into();
+            return true;
+        }
+        false
     }
 
     fn is_command(&self, line: &Line<'_>) -> bool {
@@ -153,12 +178,16 @@ impl<'a, 'b> FileReader<'a, 'b> {
             // `f2xm1` and `db0d` are code, where code may stand.
             return !(in_block && parser.code(code).is_some());
         }
-        // Outside a block a glued word cannot be a misspelt mnemonic: `nfoo`, `affff`.
-        self.block == Block::Closed
+        // Where DEBUG would have ended the block, `nfoo` and `affff` are commands too.
+        let is_no_slip = || {
+            Mnemonic::all_names()
+                .all(|name| strsim::osa_distance(name, &code.to_ascii_uppercase()) > 1)
+        };
+        (self.block == Block::Closed || self.after_blank && code.len() < 10 && is_no_slip())
             && parser.label(code).is_none()
             && parser.code(code).is_none()
             && match parser.command(code) {
-                Ok(Command::Name(name)) => split_word(&name).1.is_empty(),
+                Ok(Command::Name(name)) => split_word(&name).1.is_empty() && name.len() > 2,
                 Ok(mut command) => command.exprs_mut().iter().all(|expr| expr.is_numeric()),
                 Err(_) => false,
             }
