@@ -27,6 +27,10 @@ pub(super) struct Chip {
     pub trap_shadow: Option<u64>,
     /// IP is on a repeated string instruction that has begun.
     pub repeating: bool,
+    /// The most repetitions to make before the observer looks again.
+    pub repetitions: u16,
+    /// The interrupt that the last instruction's fault asks the run loop for.
+    pub fault: Option<u8>,
     /// The instruction that last raised an interrupt.
     pub raised_at: Address,
     /// The write that [`Flow::Write`](super::execute::Flow::Write) asks for.
@@ -42,11 +46,22 @@ pub(super) struct PendingWrite {
     pub wide: bool,
 }
 
+/// What a snapshot keeps of the chip, memory apart.
+pub(super) struct SavedChip {
+    registers: Registers,
+    ip: u16,
+    flags: Flags,
+    steps: u64,
+    shadows: [Option<u64>; 2],
+    repeating: bool,
+    raised_at: Address,
+}
+
 impl Chip {
     pub fn new(model: Model) -> Self {
         Self {
             model,
-            registers: Registers::default(),
+            registers: Registers::ZERO,
             ip: 0,
             status: Flags::empty().into(),
             control: Flags::empty(),
@@ -57,10 +72,32 @@ impl Chip {
             interrupt_shadow: None,
             trap_shadow: None,
             repeating: false,
+            repetitions: u16::MAX,
+            fault: None,
             raised_at: Address::default(),
             pending_write: PendingWrite::default(),
             exit: None,
         }
+    }
+
+    pub fn save(&self) -> SavedChip {
+        let &Self { registers, ip, steps, repeating, raised_at, .. } = self;
+        SavedChip {
+            registers,
+            ip,
+            flags: self.flags(),
+            steps,
+            shadows: [self.interrupt_shadow, self.trap_shadow],
+            repeating,
+            raised_at,
+        }
+    }
+
+    pub fn restore(&mut self, saved: &SavedChip) {
+        (self.registers, self.ip, self.steps) = (saved.registers, saved.ip, saved.steps);
+        [self.interrupt_shadow, self.trap_shadow] = saved.shadows;
+        (self.repeating, self.raised_at) = (saved.repeating, saved.raised_at);
+        self.set_flags(saved.flags);
     }
 
     #[inline(always)]

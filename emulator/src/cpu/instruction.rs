@@ -19,6 +19,7 @@ pub(super) struct Instruction {
     pub immediate: u16,
     /// In bytes, with the prefixes.
     pub len: u8,
+    pub prefixes: u8,
     pub displacement_field: Field,
     pub immediate_field: Field,
 }
@@ -158,6 +159,11 @@ impl Text {
         matches!(self, Self::Cmps | Self::Scas)
     }
 
+    /// It reads the element at SI.
+    pub fn has_source(self) -> bool {
+        matches!(self, Self::Movs | Self::Cmps | Self::Lods | Self::Outs)
+    }
+
     pub fn writes_memory(self) -> bool {
         matches!(self, Self::Movs | Self::Stos | Self::Ins)
     }
@@ -171,6 +177,18 @@ pub(super) enum Repeat {
 }
 
 impl Instruction {
+    /// The bytes in an operand.
+    pub fn size(&self) -> u8 {
+        1 + u8::from(self.wide)
+    }
+
+    /// It is `SUB SP` with a number.
+    pub fn reserves_stack(&self) -> bool {
+        self.operation == Operation::Binary(Binary::Sub)
+            && self.destination.register().slot == Slot::SP
+            && self.source == Operand::Immediate
+    }
+
     pub fn is_repeated(&self) -> bool {
         matches!(self.operation, Operation::String(_, Some(_)))
     }
@@ -212,6 +230,9 @@ impl Instruction {
     }
 
     pub fn writes_destination(&self) -> bool {
-        !matches!(self.operation, Operation::Binary(kind) if !kind.keeps_result())
+        match self.operation {
+            Operation::Binary(kind) => kind.keeps_result(),
+            operation => operation != Operation::Bound,
+        }
     }
 }

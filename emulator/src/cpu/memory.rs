@@ -73,12 +73,24 @@ impl Memory {
 
     /// A write by the guest.
     pub fn write_byte(&mut self, linear: u32, value: u8) {
-        if !self.is_marked(linear, Mark::Rom) {
+        if !self.is_rom(linear) {
             self.load_byte(linear, value);
         }
     }
 
     /// A write by the host, which may also fill ROM.
+    pub fn load(&mut self, at: Address, bytes: &[u8]) {
+        match contiguous(at, bytes.len()) {
+            Some(place) if !self.any_marked(place.clone(), Mark::Code as u8) => {
+                self.cells[place].copy_from_slice(bytes)
+            }
+            _ => at
+                .span(bytes.len())
+                .zip(bytes)
+                .for_each(|(at, &byte)| self.load_byte(at.linear(), byte)),
+        }
+    }
+
     pub fn load_byte(&mut self, linear: u32, value: u8) {
         let old = std::mem::replace(&mut self.cells[linear as usize], value);
         if old != value && self.is_marked(linear, Mark::Code) {
@@ -93,6 +105,14 @@ impl Memory {
 
     pub fn unmark(&mut self, linear: Range<u32>, mark: Mark) {
         self.marks(linear).iter_mut().for_each(|marks| *marks &= !(mark as u8));
+    }
+
+    pub fn is_rom(&self, linear: u32) -> bool {
+        self.is_marked(linear, Mark::Rom)
+    }
+
+    fn any_marked(&self, place: Range<usize>, marks: u8) -> bool {
+        self.cells[MARKS..][place].iter().fold(0, |all, marks| all | marks) & marks != 0
     }
 
     fn is_marked(&self, linear: u32, mark: Mark) -> bool {

@@ -1,7 +1,8 @@
 //! The 8088, with the additions of the 80186.
 //!
 //! Code is decoded once (`decode`), translated to blocks of small ops (`translate`), and run by
-//! the one definition of each instruction (`execute`).
+//! the one definition of each instruction (`execute`). The [checker](check) and the profiler
+//! (`profile`) look at each instruction before it runs (`observer`).
 
 mod address;
 pub mod check;
@@ -9,8 +10,11 @@ mod chip;
 mod decode;
 mod execute;
 mod flags;
+mod footprint;
 mod instruction;
 mod memory;
+mod observer;
+mod profile;
 mod registers;
 mod run;
 mod translate;
@@ -24,8 +28,10 @@ use chip::Chip;
 use execute::interrupt;
 pub use flags::Flags;
 use memory::Mark;
-use registers::Slot;
+use observer::Observer;
+pub use profile::Tally;
 pub use registers::{Reg8, Reg16};
+use registers::{Register, Slot};
 pub use run::{Exit, Needs, Ports, Unsupported};
 use translate::Cache;
 
@@ -42,6 +48,7 @@ pub enum Model {
 pub struct Cpu {
     chip: Chip,
     cache: Cache,
+    observer: Observer,
     /// CS:IP was reached by running, and has not been compared with the breakpoints yet.
     arrived: bool,
 }
@@ -49,7 +56,12 @@ pub struct Cpu {
 impl Cpu {
     /// A processor whose registers, flags and memory are all zero.
     pub fn new(model: Model) -> Self {
-        Self { chip: Chip::new(model), cache: Cache::new(), arrived: false }
+        Self {
+            chip: Chip::new(model),
+            cache: Cache::new(),
+            observer: Observer::default(),
+            arrived: false,
+        }
     }
 
     /// Which processor this is.
@@ -64,6 +76,7 @@ impl Cpu {
 
     /// Sets a word register.
     pub fn set_word(&mut self, register: Reg16, value: u16) {
+        self.note_register(Register::low(register.into()), true);
         self.chip.registers[register.into()] = value;
     }
 
@@ -74,6 +87,7 @@ impl Cpu {
 
     /// Sets a byte register.
     pub fn set_byte(&mut self, register: Reg8, value: u8) {
+        self.note_register(register.into(), false);
         self.chip.registers.set(register.into(), value);
     }
 
@@ -84,6 +98,7 @@ impl Cpu {
 
     /// Sets every flag.
     pub fn set_flags(&mut self, flags: Flags) {
+        self.note_flags();
         self.chip.set_flags(flags);
     }
 
@@ -141,11 +156,10 @@ impl Cpu {
         self.write_bytes(at, &value.to_le_bytes());
     }
 
-    /// Writes memory, even ROM.
+    /// Writes memory, even ROM. To the checker, all that the host writes is set.
     pub fn write_bytes(&mut self, at: Address, bytes: &[u8]) {
-        for (at, &byte) in at.span(bytes.len()).zip(bytes) {
-            self.chip.memory.load_byte(at.linear(), byte);
-        }
+        self.note_write(at, bytes.len());
+        self.chip.memory.load(at, bytes);
     }
 
     /// The whole of memory, by linear address.
@@ -160,6 +174,7 @@ impl Cpu {
 
     /// Pushes a word on the guest's stack.
     pub fn push(&mut self, value: u16) {
+        self.note_write(self.chip.pointer(Slot::SS, Slot::SP).add(2u16.wrapping_neg()), 2);
         self.chip.push(value);
     }
 
@@ -170,6 +185,7 @@ impl Cpu {
 
     /// Enters the handler of `vector`, as the chip does for a hardware interrupt.
     pub fn interrupt(&mut self, vector: u8) {
+        self.note_interrupt();
         let return_to = self.chip.ip;
         let handler = interrupt::enter_handler(&mut self.chip, vector, return_to);
         self.go_to(handler);
@@ -178,6 +194,7 @@ impl Cpu {
 
     /// Does what IRET does.
     pub fn return_from_interrupt(&mut self) {
+        self.note_return_from_interrupt();
         let offset = interrupt::leave_handler(&mut self.chip);
         self.go_to(offset);
     }
@@ -186,23 +203,5 @@ impl Cpu {
     /// POP to SS (on the 8088, to any segment register).
     pub fn accepts_interrupts(&self) -> bool {
         self.chip.control.contains(Flags::IF) && self.chip.interrupt_shadow != Some(self.chip.steps)
-    }
-
-    /// Tells the checker that a linear range holds set values.
-    pub fn declare_set(&mut self, _linear: Range<u32>) {}
-
-    /// Has the checker, if it is on, object unless `len` bytes of memory are set.
-    pub fn require_memory(&self, _at: Address, _len: usize) -> Result<(), Finding> {
-        Ok(())
-    }
-
-    /// Has the checker, if it is on, object unless a word register is set.
-    pub fn require_word(&self, _register: Reg16) -> Result<(), Finding> {
-        Ok(())
-    }
-
-    /// Has the checker, if it is on, object unless a byte register is set.
-    pub fn require_byte(&self, _register: Reg8) -> Result<(), Finding> {
-        Ok(())
     }
 }

@@ -52,6 +52,11 @@ pub(super) enum Slot {
 impl Slot {
     pub const COUNT: usize = Self::LastOffset as usize + 1;
 
+    /// A bit for each.
+    pub fn mask(slots: &[Self]) -> u16 {
+        slots.iter().fold(0, |mask, &slot| mask | 1 << slot as u16)
+    }
+
     pub fn is_segment(self) -> bool {
         matches!(self, Self::ES | Self::CS | Self::SS | Self::DS)
     }
@@ -99,10 +104,12 @@ impl From<Reg8> for Register {
 
 /// The register file. Bytes are read and written through their word, since the host stalls on
 /// loading a word of which half was just stored.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Registers([u16; Slot::COUNT]);
 
 impl Registers {
+    pub const ZERO: Self = Self([0; Slot::COUNT]);
+
     #[inline(always)]
     pub fn get<W: Width>(&self, register: Register) -> W {
         let shift = if W::WIDE { 0 } else { register.shift };

@@ -35,7 +35,7 @@ pub enum Exit {
     Breakpoint,
     /// CS:IP is on an instruction that the model lacks.
     Unsupported(Unsupported),
-    /// The checker objects to the instruction at CS:IP, which has not been executed.
+    /// The checker objects. The instruction at CS:IP has not been executed.
     Finding(Finding),
 }
 
@@ -81,6 +81,9 @@ impl Cpu {
     /// This equals calling [`step`](Self::step) that often.
     pub fn run(&mut self, ports: &mut dyn Ports, until: u64) -> Exit {
         loop {
+            if let Some(finding) = self.take_pending_finding() {
+                return Exit::Finding(finding);
+            }
             let linear = self.position().linear();
             let stops = self.cache.stops();
             if std::mem::take(&mut self.arrived) && stops.breakpoints.contains(&linear) {
@@ -110,16 +113,21 @@ impl Cpu {
         let (before, trapping) = (chip.steps, chip.control.contains(Flags::TF));
         chip.until = if trapping { before + 1 } else { until };
         chip.chain_until = chip.until.saturating_sub(MAX_BLOCK_STEPS).min(before + CHAIN_STEPS);
-        if let Err(unsupported) = self.cache.run(chip, ports, chip.until - before) {
+        if let Err(unsupported) =
+            self.cache.run(chip, ports, &mut self.observer, chip.until - before)
+        {
             return Some(Exit::Unsupported(unsupported));
         }
         self.arrived = chip.steps != before && !chip.repeating;
         let exit = chip.exit.take();
-        if trapping
+        let trap = trapping
             && exit.is_none()
             && chip.steps != before
-            && chip.trap_shadow != Some(chip.steps)
-        {
+            && chip.trap_shadow != Some(chip.steps);
+        if let Some(vector) = chip.fault.take() {
+            self.interrupt(vector);
+        }
+        if trap {
             self.interrupt(SINGLE_STEP);
         }
         exit

@@ -1,4 +1,10 @@
 //! Tests of the processor, through its public interface.
 
+mod checker;
+mod cycles;
+mod i80186;
+mod i8088;
 mod machine;
+mod properties;
+mod running;
 mod vectors;

@@ -53,15 +53,15 @@ impl Case {
         self.ram("initial").for_each(|(linear, byte)| cpu.write_byte(address(linear), byte));
     }
 
-    /// Runs the instruction, and a REP to its end.
-    pub fn run(&self, cpu: &mut Cpu) {
+    /// Has `step` run the instruction, and a REP to its end.
+    pub fn for_each_step(&self, cpu: &mut Cpu, mut step: impl FnMut(&mut Cpu)) {
         let mut bytes =
             self.0["bytes"].as_array().unwrap().iter().map(|byte| byte.as_u64().unwrap());
         let opcode = bytes.find(|byte| !matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0xF0..=0xF3));
         let is_string = matches!(opcode, Some(0xA4..=0xA7 | 0xAA..=0xAF));
-        assert_eq!(cpu.step(&mut OpenBus), Exit::Budget);
+        step(cpu);
         while is_string && cpu.position() == self.position("initial") {
-            assert_eq!(cpu.step(&mut OpenBus), Exit::Budget);
+            step(cpu);
         }
     }
 
@@ -121,7 +121,7 @@ fn matches_recordings(chip: &str, case_count: usize) {
             let describe = |difference| format!("{opcode} {}: {difference}", case.0["name"]);
             let before = cpu.steps();
             case.load(&mut cpu);
-            case.run(&mut cpu);
+            case.for_each_step(&mut cpu, |cpu| assert_eq!(cpu.step(&mut OpenBus), Exit::Budget));
             failures.extend(case.difference(&cpu, mask).map(describe));
             inexact.extend(case.difference(&cpu, 0xFFFF).map(describe));
             case.wipe(&mut cpu);

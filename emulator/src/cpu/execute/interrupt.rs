@@ -14,7 +14,8 @@ const OUT_OF_BOUNDS: u8 = 5;
 
 /// INT.
 pub fn int(chip: &mut Chip, args: &Args) -> Flow {
-    raise(chip, args, args.immediate.get() as u8, args.next)
+    chip.raised_at = chip.in_code_segment(args.ip);
+    Flow::Jump(enter_handler(chip, args.immediate.get() as u8, args.next))
 }
 
 /// INTO.
@@ -38,10 +39,13 @@ pub fn iret(chip: &mut Chip, _: &Args) -> Flow {
     Flow::Jump(leave_handler(chip))
 }
 
-/// An interrupt that an instruction causes.
+/// An interrupt that an instruction causes only at times. The run loop enters its handler.
+#[inline(always)]
 pub fn raise(chip: &mut Chip, args: &Args, vector: u8, return_to: u16) -> Flow {
     chip.raised_at = chip.in_code_segment(args.ip);
-    Flow::Jump(enter_handler(chip, vector, return_to))
+    chip.fault = Some(vector);
+    chip.break_chain();
+    Flow::Jump(return_to)
 }
 
 /// Gives the handler's offset. The vector is read before anything is pushed.

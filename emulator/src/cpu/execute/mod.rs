@@ -20,7 +20,7 @@ pub mod transfer;
 use std::cell::Cell;
 
 use super::chip::Chip;
-use super::instruction::Addressing;
+use super::instruction::{Addressing, Instruction};
 use super::registers::Register;
 
 /// The operands of one instruction, and its place in its block.
@@ -41,6 +41,18 @@ pub(super) struct Args {
 }
 
 impl Args {
+    /// The operands alone.
+    pub fn of(instruction: &Instruction) -> Self {
+        Self {
+            destination: instruction.destination.register(),
+            source: instruction.source.register(),
+            memory: instruction.memory,
+            displacement: instruction.displacement.into(),
+            immediate: instruction.immediate.into(),
+            ..Self::default()
+        }
+    }
+
     /// The step count once this instruction is done.
     #[inline(always)]
     pub fn steps_after(&self, chip: &Chip) -> u64 {

@@ -4,7 +4,7 @@ use super::arithmetic::subtract;
 use super::operand::Place;
 use super::{Args, Flow, port};
 use crate::cpu::chip::Chip;
-use crate::cpu::instruction::{Repeat, Text};
+use crate::cpu::instruction::{Instruction, Operation, Repeat, Text};
 use crate::cpu::registers::{Register, Slot};
 use crate::cpu::width::Width;
 use crate::cpu::{Address, Flags, Ports};
@@ -32,16 +32,15 @@ pub fn once<W: Width>(chip: &mut Chip, args: &Args, ports: &mut dyn Ports, text:
     Flow::Next
 }
 
-/// Up to `most` repetitions, each a step. If more remain, IP stays on the instruction.
+/// As many repetitions as are allowed, each a step. If more remain, IP stays on the instruction.
 #[inline(always)]
 pub fn repeated<W: Width>(
     chip: &mut Chip,
     args: &Args,
     ports: &mut dyn Ports,
     (text, repeat): (Text, Repeat),
-    most: u64,
 ) -> Flow {
-    let last_step = chip.until.min(chip.steps.saturating_add(most));
+    let last_step = chip.until.min(chip.steps + u64::from(chip.repetitions));
     chip.repeating = chip.registers[Slot::CX] != 0;
     while chip.repeating {
         if let Flow::Write = once::<W>(chip, args, ports, text) {
@@ -55,6 +54,13 @@ pub fn repeated<W: Width>(
         chip.steps += 1;
     }
     Flow::Jump(if chip.repeating { args.ip } else { args.next })
+}
+
+/// How many repetitions will come next whatever memory holds.
+pub fn certain_repetitions(chip: &Chip, instruction: &Instruction) -> u16 {
+    let compares = matches!(instruction.operation, Operation::String(text, _) if text.compares());
+    let allowed = if compares { 1 } else { chip.until - chip.steps };
+    u64::from(chip.registers[Slot::CX]).min(allowed) as u16
 }
 
 /// The element that SI or DI points at. The register moves on.

@@ -10,6 +10,7 @@ use crate::cpu::chip::Chip;
 use crate::cpu::decode::decode;
 use crate::cpu::execute::Args;
 use crate::cpu::instruction::{Field, Instruction, Operand, Operation};
+use crate::cpu::observer::{Note, Observer};
 use crate::cpu::registers::Slot;
 use crate::cpu::{Address, Flags, Unsupported};
 
@@ -118,10 +119,20 @@ impl Path {
         })
     }
 
-    pub fn emit(&self, chip: &Chip, ops: &mut Vec<Op>) {
+    pub fn emit(
+        &self,
+        chip: &Chip,
+        ops: &mut Vec<Op>,
+        notes: &mut Vec<Note>,
+        observer: &mut Observer,
+    ) {
         let mut end = Args::default();
         for step in &self.steps {
-            step.emit(chip, end.done, ops);
+            let note = observer.is_on().then(|| {
+                notes.push(observer.note(step.at, step.instruction));
+                notes.len() - 1
+            });
+            step.emit(chip, end.done, note, ops);
             (end.done, end.ip) = (end.done + 1, step.next);
         }
         ops.push(Op { handler: op::end, args: end });
@@ -182,7 +193,7 @@ impl Step {
         }
     }
 
-    fn emit(&self, chip: &Chip, done: u8, ops: &mut Vec<Op>) {
+    fn emit(&self, chip: &Chip, done: u8, note: Option<usize>, ops: &mut Vec<Op>) {
         let instruction = &self.instruction;
         let place = Args { done, ip: self.at.offset, next: self.next, ..Args::default() };
         let helper = |handler: Handler, index: u8, value: u16| {
@@ -196,10 +207,11 @@ impl Step {
                 chip.memory.read::<u8>(self.at.add(index.into())).into(),
             ));
         }
-        if matches!(instruction.operation, Operation::Jump if self.usage.followed) {
+        if instruction.operation == Operation::Jump && self.usage.followed && note.is_none() {
             return;
         }
 
+        let distance = 1 + u16::from(note.is_some());
         let is_restless = |field: Field| bits(self.restless).any(|index| field.contains(index));
         let (displacement, immediate) =
             (instruction.displacement_field, instruction.immediate_field);
@@ -209,22 +221,28 @@ impl Step {
             } else {
                 op::reload::<u16, false>
             };
-            ops.push(helper(handler, displacement.start, 1 + u16::from(is_restless(immediate))));
+            ops.push(helper(
+                handler,
+                displacement.start,
+                distance + u16::from(is_restless(immediate)),
+            ));
         }
         if is_restless(immediate) {
             let handler =
                 if immediate.len == 1 { op::reload::<u8, true> } else { op::reload::<u16, true> };
-            ops.push(helper(handler, immediate.start, 1));
+            ops.push(helper(handler, immediate.start, distance));
         }
-        let args = Args {
-            destination: instruction.destination.register(),
-            source: instruction.source.register(),
-            memory: instruction.memory,
-            displacement: instruction.displacement.into(),
-            immediate: instruction.immediate.into(),
-            ..place
-        };
-        ops.push(Op { handler: select(instruction, self.usage), args });
+        if let Some(number) = note {
+            let handler =
+                if instruction.is_repeated() { op::observe::<true> } else { op::observe::<false> };
+            let (displacement, immediate) =
+                (((number >> 16) as u16).into(), (number as u16).into());
+            ops.push(Op { handler, args: Args { displacement, immediate, ..place } });
+        }
+        // The observer may stop the block before any instruction.
+        let usage = Usage { flags_live: self.usage.flags_live || note.is_some(), ..self.usage };
+        let args = Args { done, ip: self.at.offset, next: self.next, ..Args::of(instruction) };
+        ops.push(Op { handler: select(instruction, usage), args });
     }
 }
 

@@ -7,6 +7,7 @@ use super::op::{self, Context, Op};
 use crate::cpu::chip::Chip;
 use crate::cpu::execute::Args;
 use crate::cpu::memory::{Mark, Memory, zeroed};
+use crate::cpu::observer::{Note, Observer};
 use crate::cpu::{Address, Ports, Unsupported};
 
 /// Limits that hold the cache to about 12 MiB.
@@ -24,6 +25,8 @@ const RESTLESS_AFTER: u8 = 2;
 pub struct Cache {
     /// Every block, one after another, behind an op that only stops.
     ops: Vec<Op>,
+    /// One for each op that calls the observer.
+    notes: Vec<Note>,
     blocks: FxHashMap<Address, Vec<Block>>,
     block_count: usize,
     entries: Entries,
@@ -75,6 +78,7 @@ impl Cache {
     pub fn new() -> Self {
         Self {
             ops: vec![Op { handler: op::stop, args: Args::default() }],
+            notes: Vec::new(),
             blocks: FxHashMap::default(),
             block_count: 0,
             entries: Entries(zeroed()),
@@ -100,6 +104,7 @@ impl Cache {
         &mut self,
         chip: &mut Chip,
         ports: &mut dyn Ports,
+        observer: &mut Observer,
         budget: u64,
     ) -> Result<(), Unsupported> {
         // The chip does not fetch a repeated instruction again, even if it overwrites itself.
@@ -119,12 +124,13 @@ impl Cache {
         };
         let block = match self.blocks.get(&at).and_then(|variants| variants.iter().find(serves)) {
             Some(&block) => block,
-            None => self.translate(chip, at, single)?,
+            None => self.translate(chip, observer, at, single)?,
         };
         if !block.cut_short && !self.stops.contains(at) {
             self.entries.set(at, block.start);
         }
-        let mut context = Context { ops: &self.ops, entries: &self.entries, ports };
+        let mut context =
+            Context { ops: &self.ops, entries: &self.entries, ports, notes: &self.notes, observer };
         op::dispatch(chip, &self.ops[block.start as usize..], &mut context);
         Ok(())
     }
@@ -133,6 +139,7 @@ impl Cache {
     fn translate(
         &mut self,
         chip: &mut Chip,
+        observer: &mut Observer,
         at: Address,
         single: bool,
     ) -> Result<Block, Unsupported> {
@@ -146,7 +153,7 @@ impl Cache {
             cut_short: path.cut_short,
             signature: path.signature(chip),
         };
-        path.emit(chip, &mut self.ops);
+        path.emit(chip, &mut self.ops, &mut self.notes, observer);
 
         let mut last_page = None;
         for linear in path.fixed_bytes().map(Address::linear) {
@@ -185,7 +192,7 @@ impl Cache {
         memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
     }
 
-    fn clear(&mut self, memory: &mut Memory) {
+    pub fn clear(&mut self, memory: &mut Memory) {
         for (page, _) in self.pages.drain() {
             memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
         }
@@ -193,6 +200,7 @@ impl Cache {
             self.entries.set(at, 0);
         }
         self.ops.truncate(1);
+        self.notes.clear();
         self.block_count = 0;
     }
 }

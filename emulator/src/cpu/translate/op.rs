@@ -4,11 +4,12 @@
 //! depends on that: the run loop keeps chains short enough for the stack.
 
 use super::cache::Entries;
-use crate::cpu::Ports;
 use crate::cpu::chip::Chip;
 use crate::cpu::execute::operand::Place;
 use crate::cpu::execute::{Args, Flow};
+use crate::cpu::observer::{Note, Observer};
 use crate::cpu::width::Width;
+use crate::cpu::{Exit, Ports};
 
 /// Runs the first of the ops, and all that follows from it.
 pub type Handler = fn(&mut Chip, &[Op], &mut Context);
@@ -24,6 +25,8 @@ pub struct Context<'a> {
     pub ops: &'a [Op],
     pub entries: &'a Entries,
     pub ports: &'a mut dyn Ports,
+    pub notes: &'a [Note],
+    pub observer: &'a mut Observer,
 }
 
 /// Makes a [`Handler`] of an instruction's function, given any further arguments that it takes.
@@ -119,4 +122,24 @@ pub fn reload<W: Width, const IMMEDIATE: bool>(chip: &mut Chip, ops: &[Op], cont
     let field = if IMMEDIATE { &user.immediate } else { &user.displacement };
     field.set(number.signed() as u16);
     dispatch(chip, &ops[1..], context);
+}
+
+/// Shows the observer the next op's instruction, whose note is number `displacement:immediate`.
+pub fn observe<const REPEATED: bool>(chip: &mut Chip, ops: &[Op], context: &mut Context) {
+    let [Op { args: number, .. }, Op { args, .. }, ..] = ops else { return };
+    let number = usize::from(number.displacement.get()) << 16 | usize::from(number.immediate.get());
+    let Some(note) = context.notes.get(number) else { return };
+    let verdict = if REPEATED {
+        context.observer.observe_repeated(chip, note, args)
+    } else {
+        context.observer.observe(chip, note, args)
+    };
+    match verdict {
+        Ok(()) => dispatch(chip, &ops[1..], context),
+        Err(finding) => {
+            chip.exit = Some(Exit::Finding(*finding));
+            chip.break_chain();
+            end(chip, ops, context);
+        }
+    }
 }

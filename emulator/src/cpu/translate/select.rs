@@ -197,7 +197,7 @@ pub fn select(instruction: &Instruction, usage: Usage) -> Handler {
                 None => handler!(string::once::<W>, ports, TEXT),
                 Some(repeat) => specialise! {
                     const REPEAT: Repeat[WhileEqual WhileUnequal] = repeat;
-                    => handler!(string::repeated::<W>, ports, (TEXT, REPEAT), u64::MAX)
+                    => handler!(string::repeated::<W>, ports, (TEXT, REPEAT))
                 },
             }
         },

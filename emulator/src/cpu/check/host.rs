@@ -1,0 +1,56 @@
+//! Tells the checker what the host does to the machine, just before it does it. With the checker
+//! off, these do nothing.
+
+use super::shadow::Writer;
+use super::taint::Taint;
+use super::tracker::Tracker;
+use super::{Finding, Problem};
+use crate::cpu::registers::Register;
+use crate::cpu::{Address, Cpu, Flags};
+
+impl Cpu {
+    pub(in crate::cpu) fn note_register(&mut self, register: Register, wide: bool) {
+        if let Some(checker) = &mut self.observer.checker {
+            checker.state.registers.set(register, wide, Taint::NONE);
+            checker.state.writers[register.slot as usize] =
+                checker.state.previous.and(Some(self.chip.raised_at));
+        }
+    }
+
+    pub(in crate::cpu) fn note_flags(&mut self) {
+        if let Some(checker) = &mut self.observer.checker {
+            checker.state.registers.set_flags(Flags::all(), Taint::NONE);
+        }
+    }
+
+    pub(in crate::cpu) fn note_write(&mut self, at: Address, len: usize) {
+        self.track(|tracker| {
+            let places = || at.span(len).map(Address::linear);
+            let checker = &mut *tracker.checker;
+            places().for_each(|linear| {
+                checker.shadow.write(&tracker.chip.memory, linear, Taint::NONE, Writer::Host)
+            });
+            places().try_for_each(|linear| checker.require_inside(linear, true))
+        });
+    }
+
+    pub(in crate::cpu) fn note_interrupt(&mut self) {
+        self.track(|tracker| tracker.enter_handler());
+    }
+
+    pub(in crate::cpu) fn note_return_from_interrupt(&mut self) {
+        self.track(|tracker| tracker.leave_handler());
+    }
+
+    pub(in crate::cpu) fn take_pending_finding(&mut self) -> Option<Finding> {
+        self.observer.checker.as_mut()?.state.pending.take()
+    }
+
+    fn track(&mut self, work: impl FnOnce(&mut Tracker) -> Result<(), Problem>) {
+        if let Some(checker) = &mut self.observer.checker
+            && let Err(problem) = work(&mut Tracker::new(checker, &self.chip))
+        {
+            checker.state.pending.get_or_insert(Finding { at: self.chip.raised_at, problem });
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What the checker knows of each byte of memory, and the journal that lets a snapshot come back.
+
+use std::ops::Range;
+
+use super::taint::Taint;
+use super::{NotCode, Origin};
+use crate::cpu::memory::{Memory, contiguous, zeroed};
+use crate::cpu::{Address, MEMORY_SIZE, Reg16};
+
+/// A cell's low byte has a 1 for each bit that is set, so untouched memory is unset for free.
+const SET: u16 = 0xFF;
+const GUARD: u16 = 1 << 8;
+const DATA: u16 = 1 << 9;
+const GAP: u16 = 1 << 10;
+/// The guest has written it since the snapshot.
+const WRITTEN: u16 = 1 << 11;
+/// It is in the journal.
+const SAVED: u16 = 1 << 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Writer {
+    Guest,
+    Host,
+}
+
+pub struct Shadow {
+    cells: Box<[u16; MEMORY_SIZE]>,
+    /// Where each unset byte was copied from, packed. 0 is the byte itself.
+    origins: Box<[u32; MEMORY_SIZE]>,
+    /// Each byte that has changed since the snapshot, as it was then.
+    journal: Option<Vec<Saved>>,
+}
+
+struct Saved {
+    linear: u32,
+    origin: u32,
+    cell: u16,
+    value: u8,
+}
+
+impl Shadow {
+    pub fn new() -> Self {
+        Self { cells: zeroed(), origins: zeroed(), journal: None }
+    }
+
+    /// Reading these bytes, or writing set values to them, would neither break a rule nor change a cell.
+    #[inline(always)]
+    pub fn is_settled(&self, at: Address, len: usize, write: bool) -> bool {
+        let wanted = if write { SET | WRITTEN } else { SET };
+        let Some(place) = contiguous(at, len) else { return false };
+        let differences = |cell: u16| cell & (wanted | GUARD) ^ wanted;
+        0 == match self.cells[place] {
+            [byte] => differences(byte),
+            [low, high] => differences(low) | differences(high),
+            ref cells => cells.iter().fold(0, |all, &cell| all | differences(cell)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn not_code(&self, at: Address) -> Option<NotCode> {
+        match self.cells[at.linear() as usize] & (SET | DATA | GAP) {
+            SET => None,
+            cell if cell & DATA != 0 => Some(NotCode::Data),
+            cell if cell & GAP != 0 => Some(NotCode::Gap),
+            _ => Some(NotCode::Unset),
+        }
+    }
+
+    pub fn is_guard(&self, linear: u32) -> bool {
+        self.cells[linear as usize] & GUARD != 0
+    }
+
+    pub fn is_written(&self, linear: u32) -> bool {
+        self.cells[linear as usize] & WRITTEN != 0
+    }
+
+    pub fn taint(&self, linear: u32) -> Taint {
+        match !self.cells[linear as usize] & SET {
+            0 => Taint::NONE,
+            bits => Taint { bits, origin: unpack(self.origins[linear as usize], linear) },
+        }
+    }
+
+    /// Notes a byte that is about to be written. It may then be executed.
+    pub fn write(&mut self, memory: &Memory, linear: u32, taint: Taint, writer: Writer) {
+        let cell = self.cell_mut(memory, linear);
+        *cell = *cell & !(SET | DATA | GAP)
+            | !taint.bits & SET
+            | if writer == Writer::Guest { WRITTEN } else { 0 };
+        let origin = pack(taint.origin, linear);
+        if taint.bits & SET != 0 && self.origins[linear as usize] != origin {
+            self.origins[linear as usize] = origin;
+        }
+    }
+
+    pub fn declare_set(&mut self, memory: &Memory, linear: Range<usize>) {
+        self.add(memory, linear, SET);
+    }
+
+    pub fn declare(&mut self, memory: &Memory, linear: Range<usize>, content: NotCode) {
+        match content {
+            NotCode::Data => self.add(memory, linear, DATA),
+            NotCode::Gap => self.add(memory, linear, GAP),
+            NotCode::Unset => linear.for_each(|linear| self.unset(memory, linear as u32)),
+        }
+    }
+
+    pub fn unset(&mut self, memory: &Memory, linear: u32) {
+        self.write(
+            memory,
+            linear,
+            Taint { bits: SET, origin: Origin::Memory(linear) },
+            Writer::Host,
+        );
+    }
+
+    pub fn guard(&mut self, memory: &Memory, linear: u32) {
+        *self.cell_mut(memory, linear) |= GUARD;
+    }
+
+    fn add(&mut self, memory: &Memory, linear: Range<usize>, bits: u16) {
+        linear.for_each(|linear| *self.cell_mut(memory, linear as u32) |= bits);
+    }
+
+    fn cell_mut(&mut self, memory: &Memory, linear: u32) -> &mut u16 {
+        let index = linear as usize;
+        let cell = &mut self.cells[index];
+        if let Some(journal) = &mut self.journal
+            && *cell & SAVED == 0
+        {
+            journal.push(Saved {
+                linear,
+                origin: self.origins[index],
+                cell: *cell,
+                value: memory.bytes()[index],
+            });
+            *cell |= SAVED;
+        }
+        cell
+    }
+
+    pub fn snapshot(&mut self) {
+        match self.journal.replace(Vec::new()) {
+            Some(journal) => journal
+                .iter()
+                .for_each(|saved| self.cells[saved.linear as usize] &= !(WRITTEN | SAVED)),
+            None => self
+                .cells
+                .iter_mut()
+                .filter(|cell| **cell & WRITTEN != 0)
+                .for_each(|cell| *cell &= !WRITTEN),
+        }
+    }
+
+    pub fn restore(&mut self, memory: &mut Memory) {
+        for saved in self.journal.iter_mut().flat_map(|journal| journal.drain(..)) {
+            self.cells[saved.linear as usize] = saved.cell;
+            self.origins[saved.linear as usize] = saved.origin;
+            memory.load_byte(saved.linear, saved.value);
+        }
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = u32> {
+        self.journal
+            .iter()
+            .flatten()
+            .map(|saved| saved.linear)
+            .filter(|&linear| self.is_written(linear))
+    }
+}
+
+/// Memory is kept as its distance (by XOR) from the byte itself; above that come the registers.
+fn pack(origin: Origin, linear: u32) -> u32 {
+    match origin {
+        Origin::Memory(source) => source ^ linear,
+        Origin::Register(register) => MEMORY_SIZE as u32 + register as u32,
+        Origin::Flag => u32::MAX,
+    }
+}
+
+fn unpack(packed: u32, linear: u32) -> Origin {
+    match (packed as usize).checked_sub(MEMORY_SIZE) {
+        None => Origin::Memory(packed ^ linear),
+        Some(number) => {
+            Reg16::ALL.get(number).map_or(Origin::Flag, |&register| Origin::Register(register))
+        }
+    }
+}

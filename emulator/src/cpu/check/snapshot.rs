@@ -1,0 +1,41 @@
+//! Going back to an earlier state, at a cost that follows what has changed since.
+
+use super::checker::Snapshot;
+use crate::cpu::Cpu;
+
+impl Cpu {
+    /// Remembers memory, the registers, the step and cycle counts and all that the checker knows,
+    /// in place of any earlier snapshot.
+    ///
+    /// # Panics
+    /// If the checker is off, since it is what sees the writes.
+    pub fn snapshot(&mut self) {
+        let checker = self.observer.checker.as_mut().expect("a snapshot needs the checker");
+        checker.shadow.snapshot();
+        checker.snapshot = Some(Snapshot {
+            state: checker.state.clone(),
+            chip: self.chip.save(),
+            cycles: self.observer.cycles,
+        });
+    }
+
+    /// Goes back to the snapshot, which stays. Translated code and the profile are kept.
+    ///
+    /// # Panics
+    /// If there is no snapshot.
+    pub fn restore(&mut self) {
+        let checker = self.observer.checker.as_mut().expect("a snapshot needs the checker");
+        let snapshot = checker.snapshot.as_ref().expect("a snapshot was taken");
+        checker.shadow.restore(&mut self.chip.memory);
+        checker.state.clone_from(&snapshot.state);
+        self.chip.restore(&snapshot.chip);
+        self.observer.cycles = snapshot.cycles;
+        self.arrived = false;
+    }
+
+    /// The linear address of each byte that the guest's instructions have written since the
+    /// snapshot, in no particular order.
+    pub fn written(&self) -> impl Iterator<Item = u32> {
+        self.observer.checker.iter().flat_map(|checker| checker.shadow.written())
+    }
+}

@@ -1,0 +1,90 @@
+//! Looks at each instruction just before it runs, for the checker and the profiler.
+//!
+//! Blocks call it through an op of their own, so a plain run has no trace of it.
+
+use super::check::{Checker, Finding};
+use super::chip::Chip;
+use super::execute::Args;
+use super::footprint::Footprint;
+use super::instruction::Instruction;
+use super::profile::{Profile, Timing};
+use super::{Address, Cpu, Flags};
+
+/// What is worked out about an instruction when it is translated.
+pub(super) struct Note {
+    pub at: Address,
+    pub instruction: Instruction,
+    pub footprint: Footprint,
+    /// The flags that it reads or writes.
+    pub flags: Flags,
+    pub timing: Timing,
+    /// Its place in the profile.
+    tally: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Observer {
+    pub checker: Option<Checker>,
+    pub profile: Option<Profile>,
+    pub cycles: u64,
+}
+
+impl Observer {
+    pub fn is_on(&self) -> bool {
+        self.checker.is_some() || self.profile.is_some()
+    }
+
+    pub fn note(&mut self, at: Address, instruction: Instruction) -> Note {
+        let footprint = Footprint::of(&instruction);
+        Note {
+            at,
+            instruction,
+            footprint,
+            flags: instruction.flags_read() | instruction.flags_written(),
+            timing: Timing::on_8088(&instruction, &footprint),
+            tally: self.profile.as_mut().map_or(0, |profile| profile.place_of(at)),
+        }
+    }
+
+    /// Accounts for an instruction that is about to run, or objects to it.
+    #[inline(always)]
+    pub fn observe(&mut self, chip: &Chip, note: &Note, args: &Args) -> Result<(), Box<Finding>> {
+        if let Some(checker) = &mut self.checker {
+            checker.check(chip, note, args)?;
+        }
+        self.account(note, 1, note.timing.cycles(chip, &note.instruction, args));
+        Ok(())
+    }
+
+    /// The same for a repeated instruction, which is told how many repetitions were looked at.
+    pub fn observe_repeated(
+        &mut self,
+        chip: &mut Chip,
+        note: &Note,
+        args: &Args,
+    ) -> Result<(), Box<Finding>> {
+        let mut repetitions = super::execute::string::certain_repetitions(chip, &note.instruction);
+        if let Some(checker) = &mut self.checker {
+            repetitions = checker.check_repeated(chip, note, args, repetitions)?;
+        }
+        chip.repetitions = repetitions.max(1);
+        self.account(note, chip.repetitions, note.timing.repeated(chip, repetitions));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn account(&mut self, note: &Note, steps: u16, cycles: u32) {
+        self.cycles += u64::from(cycles);
+        if let Some(profile) = &mut self.profile {
+            profile.add(note.tally, steps, cycles);
+        }
+    }
+}
+
+impl Cpu {
+    /// Blocks must be translated afresh to call the observer.
+    pub(super) fn observer_mut(&mut self) -> &mut Observer {
+        self.cache.clear(&mut self.chip.memory);
+        &mut self.observer
+    }
+}

@@ -1,0 +1,204 @@
+//! What holds for any program.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use spellcom_emulator::cpu::{Address, Cpu, Exit, Flags, Model, Reg16};
+
+use crate::machine::{Recorder, at, handler, load_into};
+
+const STEPS: u64 = 3000;
+
+fn config() -> Config {
+    Config { rng_seed: RngSeed::Fixed(8088), failure_persistence: None, ..Config::default() }
+}
+
+/// Instructions that keep a program going, and that mostly read and write its own code.
+fn instruction() -> impl Strategy<Value = Vec<u8>> {
+    let (byte, near) = (any::<u8>, || 0u8..0x60);
+    let arithmetic = || (0u8..8, 0u8..4).prop_map(|(kind, form)| kind * 8 + form);
+    let one_of = |opcodes: &'static [u8]| proptest::sample::select(opcodes);
+    let with_modrm = || one_of(&[0x84, 0x86, 0x87, 0x88, 0x89, 0x8A, 0x8B, 0xD0, 0xD1, 0xD2, 0xD3]);
+    prop_oneof![
+        6 => (arithmetic(), 0xC0u8..).prop_map(|(opcode, modrm)| vec![opcode, modrm]),
+        4 => (with_modrm(), 0xC0u8..).prop_map(|(opcode, modrm)| vec![opcode, modrm]),
+        3 => (one_of(&[0x80, 0x83]), 0xC0u8.., byte()).prop_map(|(a, b, c)| vec![a, b, c]),
+        2 => (one_of(&[0x05, 0x3D, 0xB8, 0xBA, 0xA1]), byte(), byte()).prop_map(|(a, b, c)| vec![a, b, c]),
+        5 => (0x40u8..0x60).prop_map(|opcode| vec![opcode]),
+        2 => one_of(&[0x27, 0x37, 0x98, 0x99, 0x9C, 0x9D, 0x9E, 0x9F, 0xC3, 0xD7, 0xEC, 0xF5, 0xFC, 0xFD]).prop_map(|opcode| vec![opcode]),
+        4 => (0x70u8..0x80, -20i8..12).prop_map(|(opcode, by)| vec![opcode, by as u8]),
+        1 => (one_of(&[0xE0, 0xE1, 0xE2, 0xE3, 0xEB]), -20i8..12).prop_map(|(opcode, by)| vec![opcode, by as u8]),
+        1 => (0u8..12).prop_map(|by| vec![0xE8, by, 0]),
+        1 => (0xF6u8..0xF8, 0xD0u8..).prop_map(|(opcode, modrm)| vec![opcode, modrm]),
+        2 => (prop_oneof![arithmetic(), with_modrm()], 0u8..8, 0u8..4).prop_map(|(opcode, reg, page)| vec![opcode, reg * 8 + 0x47, page]),
+        2 => (prop_oneof![arithmetic(), with_modrm()], 0u8..8, near()).prop_map(|(opcode, reg, to)| vec![opcode, reg * 8 + 6, to, 1]),
+        // XOR BYTE [code],bit, and the same through another segment.
+        2 => (near(), 0u8..4).prop_map(|(to, bit)| vec![0x80, 0x36, to, 1, 1 << bit]),
+        1 => (near(), 0u8..4).prop_map(|(to, bit)| vec![0x68, 0x10, 0x10, 0x07, 0x26, 0x80, 0x36, to, 0, 1 << bit]),
+        // Points SP, SI or DI at the code.
+        1 => (one_of(&[0xBC, 0xBE, 0xBF]), near()).prop_map(|(opcode, to)| vec![opcode, to, 1]),
+        2 => (byte(), one_of(&[0x90, 0xF2, 0xF3]), 0xA4u8..0xB0).prop_map(|(count, prefix, opcode)| vec![0xB9, count / 2, 0, prefix, opcode]),
+        1 => vec(byte(), 1..3),
+    ]
+}
+
+fn program() -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![4 => vec(instruction(), 1..40).prop_map(|code| code.concat()), 1 => vec(any::<u8>(), 1..300)]
+}
+
+fn model() -> impl Strategy<Value = Model> {
+    prop_oneof![Just(Model::I8088), Just(Model::I80186)]
+}
+
+/// Every interrupt returns at once, and running off the end starts again.
+fn looping(cpu: Cpu, code: &[u8]) -> Cpu {
+    let restart = [[0x90; 16].as_slice(), &[0xEA, 0, 1, 0, 0x10]].concat();
+    let mut cpu = load_into(cpu, &[code, &restart].concat());
+    cpu.write_bytes(at(0xE0), &[0x90; 0x20]);
+    cpu.write_bytes(handler(0), &[0xCF; 256]);
+    cpu
+}
+
+fn state(cpu: &Cpu) -> (u64, Address, Flags, [u16; 12], bool) {
+    (
+        cpu.steps(),
+        cpu.position(),
+        cpu.flags(),
+        Reg16::ALL.map(|register| cpu.word(register)),
+        cpu.accepts_interrupts(),
+    )
+}
+
+fn step_until(cpu: &mut Cpu, ports: &mut Recorder, until: u64) -> Exit {
+    let mut exits = std::iter::from_fn(|| (cpu.steps() < until).then(|| cpu.step(ports)));
+    exits.find(|exit| *exit != Exit::Budget).unwrap_or(Exit::Budget)
+}
+
+/// Steps with no translated code kept from one instruction to the next.
+fn step_afresh_until(cpu: &mut Cpu, ports: &mut Recorder, until: u64) -> Exit {
+    while cpu.steps() < until {
+        let before = (cpu.position(), cpu.word(Reg16::CX));
+        let exit = cpu.step(ports);
+        if exit != Exit::Budget {
+            return exit;
+        }
+        // A REP that has begun is not fetched again.
+        if before != (cpu.position(), cpu.word(Reg16::CX).wrapping_add(1)) {
+            cpu.set_service_area(0..0);
+        }
+    }
+    Exit::Budget
+}
+
+fn checked(model: Model, code: &[u8]) -> Cpu {
+    let mut cpu = Cpu::new(model);
+    cpu.enable_checker();
+    cpu.enable_profile();
+    looping(cpu, code)
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn random_bytes_keep_to_the_step_limit(model in model(), code in vec(any::<u8>(), 1..2000), limit in 0..20_000u64) {
+        let mut cpu = looping(Cpu::new(model), &code);
+        let exit = cpu.run(&mut Recorder::default(), limit);
+        prop_assert!(cpu.steps() == limit || cpu.steps() < limit && exit != Exit::Budget);
+    }
+
+    /// At each pause the host rewrites a byte of the code.
+    #[test]
+    fn blocks_equal_single_steps(model in model(), code in program(), pauses in vec((0..STEPS / 3, 0u16..0x60, 0u8..4), 1..6)) {
+        let mut machines = [(); 3].map(|()| (looping(Cpu::new(model), &code), Recorder::default()));
+        for (steps, offset, bit) in pauses {
+            let [(running, ports), (stepping, stepping_ports), (afresh, afresh_ports)] = &mut machines;
+            let until = running.steps() + steps;
+            let exit = running.run(ports, until);
+            prop_assert_eq!(&exit, &step_until(stepping, stepping_ports, until));
+            prop_assert_eq!(&exit, &step_afresh_until(afresh, afresh_ports, until));
+            for (other, other_ports) in [(stepping, stepping_ports), (afresh, afresh_ports)] {
+                prop_assert_eq!(state(running), state(other));
+                prop_assert_eq!(&ports, &other_ports);
+                prop_assert!(running.memory() == other.memory());
+            }
+            for (cpu, _) in &mut machines {
+                cpu.write_byte(at(0x100 + offset), cpu.read_byte(at(0x100 + offset)) ^ 1 << bit);
+                cpu.jump(cpu.position());
+            }
+        }
+    }
+
+    #[test]
+    fn observing_changes_nothing_and_counts_every_step(model in model(), code in program()) {
+        let [mut running, mut stepping] = [(); 2].map(|()| checked(model, &code));
+        for cpu in [&mut running, &mut stepping] {
+            cpu.declare_set(0..0x2_0000);
+        }
+        let exit = running.run(&mut Recorder::default(), STEPS);
+        prop_assert_eq!(exit, step_until(&mut stepping, &mut Recorder::default(), STEPS));
+        prop_assert_eq!(running.profile(), stepping.profile());
+        prop_assert_eq!(running.profile().iter().map(|tally| tally.count).sum::<u64>(), running.steps());
+        prop_assert_eq!(running.profile().iter().map(|tally| tally.cycles).sum::<u64>(), running.cycles());
+
+        let mut plain = looping(Cpu::new(model), &code);
+        plain.run(&mut Recorder::default(), running.steps());
+        prop_assert_eq!(state(&running), state(&plain));
+        prop_assert!(running.memory() == plain.memory());
+    }
+
+    #[test]
+    fn restoring_a_snapshot_undoes_a_run(model in model(), code in program()) {
+        let mut cpu = checked(model, &code);
+        cpu.declare_set(0..0x2_0000);
+        cpu.snapshot();
+        let (start, memory) = (state(&cpu), cpu.memory().to_vec());
+        let first = (cpu.run(&mut Recorder::default(), STEPS), state(&cpu), cpu.cycles());
+        let mut undone = cpu.memory().to_vec();
+        cpu.written().for_each(|linear| undone[linear as usize] = memory[linear as usize]);
+        prop_assert!(undone == memory, "a changed byte is not listed as written");
+
+        cpu.restore();
+        prop_assert_eq!(state(&cpu), start);
+        prop_assert!(cpu.memory() == memory);
+        prop_assert_eq!((cpu.run(&mut Recorder::default(), STEPS), state(&cpu), cpu.cycles()), first);
+    }
+
+    /// The checker's promise. Code is ROM and division is left out, as it follows neither unset
+    /// operands in code nor whether an unset division faults.
+    #[test]
+    fn what_the_checker_calls_set_does_not_depend_on_what_is_unset(
+        model in model(),
+        code in vec(instruction(), 1..12),
+        unset in proptest::sample::subsequence(vec![Reg16::AX, Reg16::CX, Reg16::DX, Reg16::BX, Reg16::BP], 1..4),
+        junk in any::<[[u16; 2]; 2]>(),
+    ) {
+        let code: Vec<_> = code.concat().into_iter().map(|byte| if matches!(byte, 0xF6 | 0xF7) { 0x90 } else { byte }).collect();
+        let [a, b] = junk.map(|[value, flags]| {
+            let mut cpu = checked(model, &code);
+            cpu.protect(at(0xE0).linear()..at(0x200).linear());
+            cpu.write_unset(at(0), &value.to_be_bytes().repeat(0x40));
+            for (&register, turn) in unset.iter().zip(0..) {
+                cpu.set_word(register, value.rotate_left(turn * 5));
+                cpu.declare_word_unset(register);
+            }
+            let status = Flags::all() - Flags::TF - Flags::IF - Flags::DF;
+            cpu.set_flags(Flags::from_bits_truncate(flags) & status);
+            cpu.declare_flags_unset(status);
+            (0..40).map_while(|_| (cpu.step(&mut Recorder::default()) == Exit::Budget).then(|| {
+                let words = Reg16::ALL.map(|register| cpu.unset_in_word(register).is_none().then(|| cpu.word(register)));
+                let flags = Flags::all().iter().map(|flag| cpu.unset_in_flags(flag).is_none().then(|| cpu.flags().contains(flag)));
+                (cpu.position(), words, flags.collect::<Vec<_>>())
+            })).collect::<Vec<_>>()
+        });
+        for ((a_at, a_words, a_flags), (b_at, b_words, b_flags)) in a.into_iter().zip(b) {
+            prop_assert_eq!(a_at, b_at);
+            prop_assert!(agree(&a_words, &b_words) && agree(&a_flags, &b_flags), "before {a_at}");
+        }
+    }
+}
+
+/// What either run calls set is the same in both.
+fn agree<T: PartialEq>(a: &[Option<T>], b: &[Option<T>]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+}
