@@ -1,1 +1,39 @@
-//! The machine around the processor: DOS, the BIOS, video and the timer.
+//! The machine around the processor: one COM program on a PC with CGA, mode 13h, a BIOS and DOS.
+//!
+//! Every interrupt vector starts out pointing into ROM. When the processor arrives there, the
+//! service is performed in Rust, so a guest can hook and chain any of them. The machine does no
+//! input or output of its own, except on its drive: a [`Host`] is lent to it for each run.
+//!
+//! ```
+//! use spellcom_emulator::pc::{Buffers, Config, Pc, Stop};
+//!
+//! // MOV AH,2; MOV DL,'!'; INT 21; RET
+//! let program = [0xB4, 0x02, 0xB2, b'!', 0xCD, 0x21, 0xC3];
+//! let mut pc = Pc::new(Config::default());
+//! pc.load("BANG.COM", &program, b"")?;
+//! let mut host = Buffers::default();
+//! assert_eq!(pc.run(&mut host, 1000), Stop::Exit(0));
+//! assert_eq!(host.output, b"!");
+//! # Ok::<(), spellcom_emulator::pc::LoadError>(())
+//! ```
+
+mod bios;
+pub mod cp437;
+mod dos;
+mod font;
+mod hardware;
+mod host;
+mod keys;
+mod machine;
+mod rom;
+mod run;
+mod screen;
+mod service;
+mod stop;
+
+pub use dos::{DosError, Drive, LoadError, MAX_PROGRAM_SIZE, PSP_SEGMENT};
+pub use host::{Buffers, Host, Stream};
+pub use keys::{Key, Keys, KeysError, Modifiers};
+pub use machine::{Config, Pc};
+pub use screen::{Cell, Picture, Rgb, Screen};
+pub use stop::{Cause, Fault, Stop};

@@ -1,0 +1,79 @@
+//! DOS's error codes.
+
+use std::io::{self, ErrorKind};
+
+use thiserror::Error;
+
+/// An error as DOS reports it. The discriminant is its code.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum DosError {
+    /// No such function or subfunction.
+    #[error("invalid function")]
+    InvalidFunction = 0x01,
+    /// The last part of a path names nothing.
+    #[error("file not found")]
+    FileNotFound = 0x02,
+    /// A drive or a directory in a path does not exist.
+    #[error("path not found")]
+    PathNotFound = 0x03,
+    /// No handle is free.
+    #[error("too many open files")]
+    TooManyFiles = 0x04,
+    /// The file or the host does not allow it.
+    #[error("access denied")]
+    AccessDenied = 0x05,
+    /// The handle is not open.
+    #[error("invalid handle")]
+    InvalidHandle = 0x06,
+    /// The chain of memory blocks has been overwritten.
+    #[error("memory control blocks destroyed")]
+    ArenaDestroyed = 0x07,
+    /// No free block is large enough.
+    #[error("insufficient memory")]
+    OutOfMemory = 0x08,
+    /// The segment is not that of a memory block.
+    #[error("invalid memory block address")]
+    InvalidBlock = 0x09,
+    /// The mode for opening a file is none of read, write and both.
+    #[error("invalid access code")]
+    InvalidAccess = 0x0C,
+    /// The drive is not C:.
+    #[error("invalid drive")]
+    InvalidDrive = 0x0F,
+    /// The directory to remove is the current one.
+    #[error("attempt to remove the current directory")]
+    CurrentDirectory = 0x10,
+    /// A search has no more matches.
+    #[error("no more files")]
+    NoMoreFiles = 0x12,
+    /// The file that was to be new exists.
+    #[error("file exists")]
+    FileExists = 0x50,
+}
+
+impl DosError {
+    /// The class, suggested action and locus that function 59h reports.
+    pub(super) fn details(self) -> [u8; 3] {
+        use DosError::*;
+        match self {
+            FileNotFound | PathNotFound | InvalidDrive | NoMoreFiles => [8, 3, 2],
+            AccessDenied | CurrentDirectory => [3, 3, 2],
+            FileExists => [12, 3, 2],
+            TooManyFiles => [1, 4, 1],
+            OutOfMemory => [1, 4, 5],
+            ArenaDestroyed => [7, 5, 5],
+            InvalidBlock => [7, 4, 5],
+            InvalidFunction | InvalidHandle | InvalidAccess => [7, 4, 1],
+        }
+    }
+}
+
+impl From<io::Error> for DosError {
+    fn from(error: io::Error) -> DosError {
+        match error.kind() {
+            ErrorKind::NotFound => DosError::FileNotFound,
+            ErrorKind::NotADirectory => DosError::PathNotFound,
+            _ => DosError::AccessDenied,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Function 44h: questions about handles and drives.
+
+use super::DosError;
+use super::handles::{Device, Target};
+use super::name::{DRIVE_C, is_valid_drive};
+use crate::cpu::Reg8::{AL, BL, DL};
+use crate::cpu::Reg16::{BX, DX};
+use crate::pc::service::{Call, Outcome};
+
+const RAW: u16 = 0x20;
+/// A file's word, with the bit that says that it has not been written.
+const CLEAN_FILE: u16 = 0x40 | (DRIVE_C as u16 - 1);
+
+impl Call<'_> {
+    pub(super) fn ioctl(&mut self) -> Outcome {
+        match self.byte(AL)? {
+            0x00 => {
+                let information = self.device_information(self.word(BX)?)?;
+                self.cpu.set_word(DX, information);
+                self.reply(information)?;
+            }
+            0x01 => {
+                let (handle, is_raw) = (self.word(BX)?, u16::from(self.byte(DL)?) & RAW != 0);
+                if matches!(self.device(handle)?, None | Some(Device::Standard(_))) {
+                    return Err(DosError::InvalidFunction.into());
+                }
+                self.opening(handle)?.is_raw = is_raw;
+            }
+            0x06 => {
+                let is_ready = self.has_input(self.word(BX)?)?;
+                self.cpu.set_byte(AL, if is_ready { 0xFF } else { 0 });
+            }
+            0x07 => {
+                self.opening(self.word(BX)?)?;
+                self.cpu.set_byte(AL, 0xFF);
+            }
+            0x08 | 0x09 | 0x0E | 0x0F if !is_valid_drive(self.byte(BL)?) => {
+                return Err(DosError::InvalidDrive.into());
+            }
+            // The drive is fixed and local, and has one letter.
+            0x08 => self.reply(1)?,
+            0x09 => self.cpu.set_word(DX, 0x0802),
+            0x0A => {
+                let information = self.device_information(self.word(BX)?)?;
+                self.cpu.set_word(DX, information & 0xFF);
+            }
+            0x0B => {}
+            0x0E | 0x0F => self.cpu.set_byte(AL, 0),
+            // No driver takes control data.
+            _ => return Err(DosError::InvalidFunction.into()),
+        }
+        Ok(())
+    }
+
+    fn device_information(&mut self, handle: u16) -> Outcome<u16> {
+        let device = self.device(handle)?;
+        let opening = self.opening(handle)?;
+        let raw = if opening.is_raw { RAW } else { 0 };
+        Ok(match (device, &opening.target) {
+            (Some(Device::Console), _) => 0x80D3 | raw,
+            (Some(Device::Null), _) => 0x8084 | raw,
+            (Some(Device::Port), _) => 0x80C0 | raw,
+            (_, Target::File(file)) if file.was_written => CLEAN_FILE & !0x40,
+            _ => CLEAN_FILE,
+        })
+    }
+}

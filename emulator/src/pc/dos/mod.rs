@@ -1,0 +1,218 @@
+//! DOS 5.0 for one program: interrupts 20h to 2Fh.
+
+mod console;
+mod drive;
+mod error;
+mod fcb;
+mod handles;
+mod ioctl;
+mod memory;
+mod name;
+mod paths;
+mod process;
+mod system;
+
+pub use drive::Drive;
+pub use error::DosError;
+pub use memory::END_OF_MEMORY;
+pub use process::{
+    LoadError, MAX_PROGRAM_SIZE, PSP_SEGMENT, check_program, check_tail, write_tail,
+};
+
+use self::console::Console;
+use self::handles::Opening;
+use super::rom;
+use super::service::{Call, Detour, Outcome};
+use super::stop::Stop;
+use crate::cpu::Reg8::{AH, AL, BH, BL, CH, DL};
+use crate::cpu::Reg16::{AX, BX, CX, DS, DX, ES};
+use crate::cpu::{Address, Flags};
+
+/// What DOS keeps outside the guest's memory.
+pub struct Dos {
+    pub drive: Option<Drive>,
+    /// The system's table of open files, into which a PSP's table of handles points.
+    openings: Vec<Option<Opening>>,
+    console: Console,
+    psp: u16,
+    /// The disk transfer area.
+    dta: Address,
+    last_error: Option<DosError>,
+    allocation_strategy: u16,
+    break_flag: u8,
+    verify_flag: u8,
+    /// The stack pointer at which a handler for Ctrl-C was called.
+    control_c_stack: u16,
+}
+
+impl Dos {
+    pub fn new(drive: Option<Drive>) -> Dos {
+        Dos {
+            drive,
+            openings: handles::standard_openings(),
+            console: Console::default(),
+            psp: PSP_SEGMENT,
+            dta: Address::new(PSP_SEGMENT, 0x80),
+            last_error: None,
+            allocation_strategy: 0,
+            break_flag: 0,
+            verify_flag: 0,
+            control_c_stack: 0,
+        }
+    }
+
+    pub fn drive(&mut self) -> Result<&mut Drive, DosError> {
+        self.drive.as_mut().ok_or(DosError::PathNotFound)
+    }
+}
+
+fn exit(errorlevel: u8) -> Outcome {
+    Err(Detour::Stop(Stop::Exit(errorlevel)))
+}
+
+impl Call<'_> {
+    pub fn dos_service(&mut self, service: u16) -> Outcome {
+        match service {
+            0x20 | 0x22 | 0x27 => return exit(0),
+            0x21 => {
+                let outcome = self.dos_function();
+                self.hardware.clock.charge(
+                    self.dos.drive.as_mut().map_or(0, |drive| std::mem::take(&mut drive.work)),
+                );
+                return outcome;
+            }
+            0x23 => return Err(Detour::Stop(Stop::ControlC)),
+            // The answer to a critical error is "fail".
+            0x24 => self.cpu.set_byte(AL, 3),
+            0x25 | 0x26 => return self.lacking_function(service as u8, "disk sectors"),
+            0x29 => self.teletype(&[self.byte(AL)?], console::COLOUR)?,
+            0x2E => return self.lacking_function(0x2E, "running a command"),
+            0x33 if matches!(self.cpu.word(AX), 0x00 | 0x21) => self.cpu.set_word(AX, 0),
+            rom::AFTER_CONTROL_C => return self.after_control_c(),
+            rom::CALL_5 => return self.call_5(),
+            rom::UPPER_CASE => return self.far_upper_case(),
+            // Unchanged registers say that no driver or resident program is there.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends a call with an error.
+    pub fn fail(&mut self, error: DosError) {
+        self.dos.last_error = Some(error);
+        self.cpu.set_word(AX, error as u16);
+        self.set_flag(Flags::CF, true);
+    }
+
+    /// INT 21h: first the functions that leave carry alone.
+    fn dos_function(&mut self) -> Outcome {
+        let function = self.byte(AH)?;
+        match function {
+            0x00 => return exit(0),
+            0x31 | 0x4C => return exit(self.byte(AL)?),
+            0x01..=0x0C => self.console_function(function)?,
+            0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => self.fcb_function(function)?,
+            0x0D => {}
+            0x0E => self.cpu.set_byte(AL, 5),
+            0x19 => self.cpu.set_byte(AL, name::DRIVE_C - 1),
+            0x1A => self.dos.dta = self.pointer(DS, DX)?,
+            0x1B => self.allocation_info(0),
+            0x1C => self.allocation_info(self.byte(DL)?),
+            0x25 => {
+                let (vector, handler) = (self.byte(AL)?, self.pointer(DS, DX)?);
+                rom::set_vector(self.cpu, vector, handler);
+            }
+            0x26 => self.copy_psp()?,
+            0x29 => self.parse_file_name()?,
+            0x2A => self.get_date(),
+            0x2B => self.set_date()?,
+            0x2C => self.get_time(),
+            0x2D => self.set_time()?,
+            0x2E => self.dos.verify_flag = self.byte(AL)? & 1,
+            0x2F => self.set_pointer(ES, BX, self.dos.dta),
+            0x30 => self.set_words(&[(AX, system::VERSION), (BX, 0xFF00), (CX, 0)]),
+            0x33 => self.break_function()?,
+            0x34 => self.set_pointer(ES, BX, system::IN_DOS),
+            0x35 => self.set_pointer(ES, BX, rom::vector(self.cpu, self.byte(AL)?)),
+            0x36 => self.free_space()?,
+            0x37 => self.switch_character()?,
+            0x50 => self.dos.psp = self.word(BX)?,
+            0x51 | 0x62 => self.cpu.set_word(BX, self.dos.psp),
+            0x52 => self.list_of_lists(),
+            0x54 => self.cpu.set_byte(AL, self.dos.verify_flag),
+            0x59 => {
+                let error = self.dos.last_error;
+                self.cpu.set_word(AX, error.map_or(0, |error| error as u16));
+                for (register, value) in
+                    [BH, BL, CH].into_iter().zip(error.map_or([0; 3], DosError::details))
+                {
+                    self.cpu.set_byte(register, value);
+                }
+            }
+            // DOS clears AL for a function that it does not know, which is how a program learns
+            // that there are no long names (71h).
+            0x18 | 0x1D | 0x1E | 0x20 | 0x61 | 0x6B | 0x6D.. => self.cpu.set_byte(AL, 0),
+            _ => {
+                self.fallible_function(function)?;
+                self.set_flag(Flags::CF, false);
+            }
+        }
+        Ok(())
+    }
+
+    /// The functions that report success in carry.
+    fn fallible_function(&mut self, function: u8) -> Outcome {
+        match function {
+            0x38 => self.country(),
+            0x39 => self.on_path(Drive::make_directory),
+            0x3A => self.on_path(Drive::remove_directory),
+            0x3B => self.on_path(Drive::change_directory),
+            0x3C => self.create(true),
+            0x3D => self.open(),
+            0x3E => self.close(self.word(BX)?),
+            0x3F => self.read(),
+            0x40 => self.write(),
+            0x41 => {
+                self.on_path(|drive, path| drive.place(path).and_then(|place| drive.delete(place)))
+            }
+            0x42 => self.seek(),
+            0x43 => self.attributes(),
+            0x44 => self.ioctl(),
+            0x45 => self.duplicate(),
+            0x46 => self.force_duplicate(),
+            0x47 => self.current_directory(),
+            0x48 => self.allocate(),
+            0x49 => self.free(),
+            0x4A => self.resize(),
+            0x4D => self.reply(0),
+            0x4E => self.find_first(),
+            0x4F => self.find_next(),
+            0x56 => self.rename(),
+            0x57 => self.file_time(),
+            0x58 => self.allocation_strategy(),
+            0x5A => self.create_temporary(),
+            0x5B => self.create(false),
+            0x60 => self.true_name(),
+            0x63 => self.double_byte_table(),
+            0x65 => self.extended_country(),
+            0x66 => self.code_page(),
+            0x67 => self.set_handle_count(),
+            // Nothing is held back, so there is nothing to commit.
+            0x68 | 0x6A => self.opening(self.word(BX)?).map(drop),
+            0x6C => self.extended_open(),
+            // SHARE and the network are not loaded.
+            0x5C | 0x5E | 0x5F => Err(DosError::InvalidFunction.into()),
+            0x4B => self.lacking_function(0x21, "EXEC: running another program"),
+            0x1F | 0x32 | 0x53 => self.lacking_function(0x21, "drive parameter blocks"),
+            0x55 => self.lacking_function(0x21, "creating a child process"),
+            0x69 => self.lacking_function(0x21, "a disk's serial number"),
+            _ => self.lacking_function(0x21, "DOS's internal data"),
+        }
+    }
+
+    /// Succeeds with a value in AX.
+    fn reply(&mut self, value: u16) -> Outcome {
+        self.cpu.set_word(AX, value);
+        Ok(())
+    }
+}

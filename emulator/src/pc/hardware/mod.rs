@@ -1,0 +1,123 @@
+//! The chips that IN and OUT reach. A port with nothing behind it reads FFh and ignores writes.
+
+pub mod clock;
+pub mod display;
+pub mod keyboard;
+pub mod palette;
+pub mod pic;
+mod pit;
+
+use chrono::{Datelike, NaiveDate, NaiveDateTime, Timelike};
+
+use self::clock::Clock;
+use self::display::{Display, Layout};
+use self::keyboard::Keyboard;
+use self::pic::Pic;
+use self::pit::Pit;
+use crate::cpu::Ports;
+
+/// When the machine is switched on, unless it is told the time.
+const DEFAULT_START: NaiveDateTime =
+    NaiveDate::from_ymd_opt(1990, 1, 1).unwrap().and_hms_opt(12, 0, 0).unwrap();
+
+pub struct Hardware {
+    pub clock: Clock,
+    pub pic: Pic,
+    pub pit: Pit,
+    pub keyboard: Keyboard,
+    pub display: Display,
+    /// The real-time clock's reading at time zero.
+    start: NaiveDateTime,
+    cmos_index: u8,
+    /// Port 61h: the speaker's gate and data bits, among others.
+    system_control: u8,
+    /// Whether anything here has been used, other than the clock.
+    pub touched: bool,
+    /// A feature that a write to a port asked for in vain.
+    pub lacking: Option<&'static str>,
+}
+
+impl Default for Hardware {
+    fn default() -> Hardware {
+        Hardware {
+            clock: Clock::default(),
+            pic: Pic::default(),
+            pit: Pit::default(),
+            keyboard: Keyboard::default(),
+            display: Display::new(Layout::Text { columns: 80 }, 0),
+            start: DEFAULT_START,
+            cmos_index: 0,
+            system_control: 0,
+            touched: false,
+            lacking: None,
+        }
+    }
+}
+
+impl Hardware {
+    /// The real-time clock's reading.
+    pub fn date_time(&self, executed: u64) -> NaiveDateTime {
+        self.start + self.clock.elapsed(executed)
+    }
+
+    pub fn set_date_time(&mut self, to: NaiveDateTime, executed: u64) {
+        self.start = to - self.clock.elapsed(executed);
+    }
+
+    pub fn read_cmos(&self, index: u8, executed: u64) -> u8 {
+        let now = self.date_time(executed);
+        let value = match index {
+            0x00 => now.second(),
+            0x02 => now.minute(),
+            0x04 => now.hour(),
+            0x06 => now.weekday().number_from_sunday(),
+            0x07 => now.day(),
+            0x08 => now.month(),
+            0x09 => now.year() as u32,
+            0x32 => now.year() as u32 / 100,
+            // The status registers: running, in 24-hour BCD, with a good battery.
+            0x0A => return 0x26,
+            0x0B => return 0x02,
+            0x0D => return 0x80,
+            _ => 0,
+        };
+        (value / 10 % 10 * 16 + value % 10) as u8
+    }
+}
+
+impl Ports for Hardware {
+    fn read(&mut self, port: u16, steps: u64) -> u8 {
+        self.touched = true;
+        let now = self.clock.now(steps);
+        match port {
+            0x20 => self.pic.status(),
+            0x21 => self.pic.mask,
+            0x40..=0x42 => self.pit.0[usize::from(port & 3)].read(now),
+            0x60 => self.keyboard.read_port(),
+            0x61 => {
+                // Bit 4 turns over with each memory refresh, every 15 microseconds.
+                let refresh = (now * 2 / 9 % 2) as u8;
+                self.system_control & 0xCF | refresh << 4 | u8::from(self.pit.0[2].output(now)) << 5
+            }
+            0x64 => self.keyboard.read_status(),
+            0x71 => self.read_cmos(self.cmos_index, steps),
+            0x3C0..=0x3DF => self.display.read(port, now),
+            _ => 0xFF,
+        }
+    }
+
+    fn write(&mut self, port: u16, value: u8, steps: u64) {
+        self.touched = true;
+        let now = self.clock.now(steps);
+        match port {
+            0x20 => self.pic.command(value),
+            0x21 => self.pic.data(value),
+            0x40..=0x42 => self.pit.0[usize::from(port & 3)].write(value, now),
+            0x43 => self.pit.command(value, now),
+            0x61 => self.system_control = value,
+            0x70 => self.cmos_index = value & 0x7F,
+            0x3C0..=0x3DF => self.lacking = self.display.write(port, value).err().or(self.lacking),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The machine's parts, and all that can be done with it between runs.
+
+use std::time::{Duration, SystemTime};
+
+use chrono::{DateTime, Local};
+
+use super::bios::{self, Bios};
+use super::dos::{self, Dos, DosError, Drive, LoadError};
+use super::hardware::Hardware;
+use super::keys::{Key, Keys};
+use super::rom;
+use super::screen::Screen;
+use super::service::Wait;
+use crate::cpu::{Address, Cpu, Model};
+
+/// How a [`Pc`] is built.
+#[derive(Debug)]
+pub struct Config {
+    /// The processor. The default is the 80186.
+    pub model: Model,
+    /// Drive C:. Without one, every path is not found.
+    pub drive: Option<Drive>,
+    /// Fills free memory with bytes that are not zero, always the same ones.
+    pub junk: bool,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config { model: Model::I80186, drive: None, junk: false }
+    }
+}
+
+/// A PC that runs one COM program.
+pub struct Pc {
+    pub(super) cpu: Cpu,
+    pub(super) hardware: Hardware,
+    pub(super) bios: Bios,
+    pub(super) dos: Dos,
+    pub(super) waiting: Option<Wait>,
+    /// Since when an interrupt has been waiting for the processor to take it.
+    pub(super) held_since: Option<u64>,
+}
+
+impl Pc {
+    /// A machine in text mode with a PSP and no program, ready to run from PSP:0100.
+    pub fn new(config: Config) -> Pc {
+        let mut cpu = Cpu::new(config.model);
+        if config.junk {
+            fill_with_junk(&mut cpu);
+        }
+        rom::install(&mut cpu);
+        let mut hardware = Hardware::default();
+        let bios = Bios::boot(&mut cpu, &mut hardware);
+        let mut dos = Dos::new(config.drive);
+        dos.start_process(&mut cpu, "", b"");
+        Pc { cpu, hardware, bios, dos, waiting: None, held_since: None }
+    }
+
+    /// Loads a COM program, in place of any other, with fresh vectors, handles and registers.
+    ///
+    /// `name` is the file name that it finds after its environment. `tail` is all that follows the
+    /// name on a command line, so it starts with a space unless it is empty.
+    pub fn load(&mut self, name: &str, program: &[u8], tail: &[u8]) -> Result<(), LoadError> {
+        dos::check_program(program, tail)?;
+        self.dos = Dos::new(self.dos.drive.take());
+        self.dos.start_process(&mut self.cpu, name, tail);
+        self.cpu.write_bytes(self.cpu.position(), program);
+        self.waiting = None;
+        Ok(())
+    }
+
+    /// Replaces the command tail and the two FCBs made from it, as DEBUG's `n` does.
+    pub fn set_tail(&mut self, tail: &[u8]) -> Result<(), LoadError> {
+        dos::check_tail(tail)?;
+        dos::write_tail(&mut self.cpu, tail);
+        Ok(())
+    }
+
+    /// The processor and memory.
+    pub fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    /// The processor and memory, to change. A wait that the guest was in starts afresh.
+    pub fn cpu_mut(&mut self) -> &mut Cpu {
+        self.waiting = None;
+        &mut self.cpu
+    }
+
+    /// Reads a port, as IN does.
+    pub fn read_port(&mut self, port: u16) -> u8 {
+        crate::cpu::Ports::read(&mut self.hardware, port, self.cpu.steps())
+    }
+
+    /// Writes a port, as OUT does.
+    pub fn write_port(&mut self, port: u16, value: u8) {
+        crate::cpu::Ports::write(&mut self.hardware, port, value, self.cpu.steps());
+    }
+
+    /// Reads a file on the guest's drive by its DOS name: all of it, or its first `limit` bytes.
+    pub fn read_file(&mut self, name: &[u8], limit: u64) -> Result<Vec<u8>, DosError> {
+        self.dos.drive()?.read_file(name, limit)
+    }
+
+    /// Creates or replaces a file on the guest's drive by its DOS name.
+    pub fn write_file(&mut self, name: &[u8], bytes: &[u8]) -> Result<(), DosError> {
+        self.dos.drive()?.write_file(name, bytes)
+    }
+
+    /// Adds to the keys that are typed, one by one, as the program becomes ready for them.
+    pub fn type_keys(&mut self, keys: &Keys) {
+        self.hardware.keyboard.script(keys);
+    }
+
+    /// Says that someone is at the keyboard, so that waiting for a key is no fault.
+    pub fn attend_keyboard(&mut self, attended: bool) {
+        self.hardware.keyboard.attended = attended;
+    }
+
+    /// Presses a key now.
+    pub fn press(&mut self, key: Key) {
+        self.hardware.keyboard.press(key);
+    }
+
+    /// Whether the program has looked for a key in any way.
+    pub fn wants_keys(&self) -> bool {
+        self.hardware.keyboard.was_used() || rom::is_hooked(&self.cpu, 0x09)
+    }
+
+    /// What is on the screen.
+    pub fn screen(&self) -> Screen {
+        Screen::capture(&self.hardware.display, self.cpu.memory())
+    }
+
+    /// What is on the screen or, if that is blank, what last was before a change of mode.
+    pub fn last_screen(&self) -> Screen {
+        let screen = self.screen();
+        self.bios
+            .video
+            .last_screen
+            .as_ref()
+            .filter(|_| screen.is_blank())
+            .cloned()
+            .unwrap_or(screen)
+    }
+
+    /// `None` if the program has only printed since it last set a text mode, so that
+    /// [`Host::show`](super::Host::show) has seen it all. Else the first row that it has not seen.
+    pub fn drawing(&self) -> Option<usize> {
+        self.bios.video.drawing(&self.cpu, &self.hardware.display)
+    }
+
+    /// Instructions executed, plus the work of services and the time spent waiting, as steps.
+    pub fn steps(&self) -> u64 {
+        self.hardware.clock.steps(self.cpu.steps())
+    }
+
+    /// How long the machine has been on, by its own clock.
+    pub fn elapsed(&self) -> Duration {
+        self.hardware.clock.elapsed(self.cpu.steps())
+    }
+
+    /// Makes the processor 2 to the power of `doublings` times as fast as an 8088, up to 16.
+    pub fn set_turbo(&mut self, doublings: u32) {
+        self.hardware.clock.set_turbo(doublings.min(16), self.cpu.steps());
+    }
+
+    /// Sets the date and the time of day, in the host's time zone. They start at noon on
+    /// 1 January 1990.
+    pub fn set_time(&mut self, time: SystemTime) {
+        let local = DateTime::<Local>::from(time).naive_local();
+        bios::set_date_time(&mut self.cpu, &mut self.hardware, local);
+    }
+
+    /// Makes all but the [`Cpu`] as good as new by turning the clock back. Returns `false`, having
+    /// done nothing, if it is too late for that: a service, a port or an interrupt has been used.
+    pub fn rewind(&mut self) -> bool {
+        if !self.hardware.touched {
+            self.hardware.clock.rewind(self.cpu.steps());
+        }
+        !self.hardware.touched
+    }
+}
+
+fn fill_with_junk(cpu: &mut Cpu) {
+    let junk: Vec<u8> =
+        (0..0x8000_u32).map(|index| (index.wrapping_mul(0x9E37_79B1) >> 24).max(1) as u8).collect();
+    for segment in (dos::PSP_SEGMENT..dos::END_OF_MEMORY).step_by(junk.len() / 16) {
+        cpu.write_bytes(Address::new(segment, 0), &junk);
+    }
+}

@@ -1,0 +1,110 @@
+//! The ROM's contents and the vectors that lead into it.
+
+use std::ops::Range;
+
+use super::font::FONT;
+use crate::cpu::{Address, Cpu};
+
+const SEGMENT: u16 = 0xF000;
+const fn at(offset: u16) -> Address {
+    Address { segment: SEGMENT, offset }
+}
+
+/// Services are numbered by their vectors, and then come these.
+pub const AFTER_CONTROL_C: u16 = 0x100;
+pub const CALL_5: u16 = 0x101;
+pub const UPPER_CASE: u16 = 0x102;
+const SERVICE_COUNT: u16 = 0x103;
+
+/// INT 23h, placed so that its handler returns to [`AFTER_CONTROL_C`].
+pub const CALL_CONTROL_C: Address = at(0xF110);
+/// The end of the timer's handler: INT 1Ch, the end of interrupt, IRET.
+pub const CALL_USER_TICK: Address = at(0xF120);
+/// What INT 15h function C0h points at.
+pub const CONFIGURATION: Address = at(0xF130);
+pub const WHOLE_FONT: Address = at(0xF200);
+pub const UPPER_FONT: Address = at(0xF600);
+const LOWER_FONT: Address = at(0xFA6E);
+/// Room for the font at 14 or 16 lines, which is made when a program asks for it.
+pub const TALL_FONTS: [Address; 2] = [at(0xD000), at(0xE000)];
+
+const IRET: u8 = 0xCF;
+const MODEL_XT: u8 = 0xFE;
+
+/// Where the processor goes for a service.
+pub const fn entry(service: u16) -> Address {
+    at(0xF000 + service)
+}
+
+/// The service whose entry is at a linear address in the service area.
+pub fn service_at(linear: u32) -> u16 {
+    (linear - entry(0).linear()) as u16
+}
+
+pub fn is_entry(at: Address) -> bool {
+    service_area().contains(&at.linear())
+}
+
+fn service_area() -> Range<u32> {
+    entry(0).linear()..entry(SERVICE_COUNT).linear()
+}
+
+pub fn extent() -> Range<u32> {
+    at(0).linear()..0x10_0000
+}
+
+fn slot(vector: u8) -> Address {
+    Address::new(0, u16::from(vector) * 4)
+}
+
+pub fn read_pointer(cpu: &Cpu, at: Address) -> Address {
+    Address::new(cpu.read_word(at.add(2)), cpu.read_word(at))
+}
+
+/// A far pointer as it lies in memory.
+pub fn pointer(to: Address) -> [u8; 4] {
+    (u32::from(to.segment) << 16 | u32::from(to.offset)).to_le_bytes()
+}
+
+pub fn far_jump(to: Address) -> Vec<u8> {
+    [&[0xEA][..], &pointer(to)].concat()
+}
+
+pub fn vector(cpu: &Cpu, vector: u8) -> Address {
+    read_pointer(cpu, slot(vector))
+}
+
+pub fn set_vector(cpu: &mut Cpu, vector: u8, to: Address) {
+    cpu.write_bytes(slot(vector), &pointer(to));
+}
+
+pub fn is_hooked(cpu: &Cpu, number: u8) -> bool {
+    vector(cpu, number) != entry(number.into())
+}
+
+/// Points every vector at its service.
+pub fn reset_vectors(cpu: &mut Cpu) {
+    let table: [_; 256] = std::array::from_fn(|number| pointer(entry(number as u16)));
+    cpu.write_bytes(slot(0), table.as_flattened());
+    set_vector(cpu, 0x1F, UPPER_FONT);
+    set_vector(cpu, 0x43, WHOLE_FONT);
+    // As in DOS, the CP/M entry at PSP:0005 leads to a jump in the place of vector 30h.
+    cpu.write_bytes(slot(0x30), &far_jump(entry(CALL_5)));
+}
+
+pub fn install(cpu: &mut Cpu) {
+    // A program that looks at a handler to see whether a driver is there finds an IRET.
+    cpu.write_bytes(entry(0), &[IRET; SERVICE_COUNT as usize]);
+    cpu.write_bytes(CALL_CONTROL_C, &[0xCD, 0x23]);
+    cpu.write_bytes(CALL_CONTROL_C.add(2), &far_jump(entry(AFTER_CONTROL_C)));
+    cpu.write_bytes(CALL_USER_TICK, &[0xCD, 0x1C, 0x50, 0xB0, 0x20, 0xE6, 0x20, 0x58, IRET]);
+    cpu.write_bytes(CONFIGURATION, &[8, 0, MODEL_XT, 0, 0, 0x20]);
+    cpu.write_bytes(WHOLE_FONT, FONT.as_flattened());
+    cpu.write_bytes(LOWER_FONT, FONT[..128].as_flattened());
+    cpu.write_bytes(at(0xFFF0), &far_jump(entry(0x19)));
+    cpu.write_bytes(at(0xFFF5), b"01/01/90");
+    cpu.write_byte(at(0xFFFE), MODEL_XT);
+    cpu.declare_set(extent());
+    cpu.protect(extent());
+    cpu.set_service_area(service_area());
+}

@@ -1,0 +1,159 @@
+//! A call from the guest to DOS or the BIOS, and the ways in which it can end.
+//!
+//! During a call the interrupt's frame is still on the stack. A service that has to wait is
+//! performed again from its start, so it must change nothing, or keep its progress, until then.
+
+use std::io;
+
+use super::bios::Bios;
+use super::dos::{Dos, DosError};
+use super::hardware::Hardware;
+use super::host::Host;
+use super::rom;
+use super::stop::{Cause, Stop};
+use crate::cpu::check::Finding;
+use crate::cpu::{Address, Cpu, Flags, Reg8, Reg16};
+
+/// Why a service does not simply return to its caller.
+pub enum Detour {
+    /// It fails in the way of DOS, with carry set and a code.
+    Error(DosError),
+    /// It has set CS:IP itself.
+    Jumped,
+    Wait(Wait),
+    Fault(Cause),
+    Stop(Stop),
+}
+
+/// What the guest is waiting for. Any interrupt ends the wait.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Key,
+    Until(u64),
+    /// It executed the HLT at this address.
+    Interrupt(Address),
+}
+
+pub type Outcome<T = ()> = Result<T, Detour>;
+
+impl From<DosError> for Detour {
+    fn from(error: DosError) -> Detour {
+        Detour::Error(error)
+    }
+}
+
+impl From<Finding> for Detour {
+    fn from(finding: Finding) -> Detour {
+        Detour::Stop(Stop::Finding(finding))
+    }
+}
+
+impl From<io::Error> for Detour {
+    fn from(error: io::Error) -> Detour {
+        Detour::Fault(Cause::Host(error.kind()))
+    }
+}
+
+/// Stops the run because the machine lacks the thing named.
+pub fn lacking<T>(name: impl Into<String>) -> Outcome<T> {
+    Err(Detour::Fault(Cause::Lacking(name.into())))
+}
+
+/// Where the service at CS:IP will return to.
+pub fn return_address(cpu: &Cpu) -> Address {
+    rom::read_pointer(cpu, frame(cpu))
+}
+
+fn frame(cpu: &Cpu) -> Address {
+    Address::new(cpu.word(Reg16::SS), cpu.word(Reg16::SP))
+}
+
+/// All that a service can reach.
+pub struct Call<'a> {
+    pub cpu: &'a mut Cpu,
+    pub hardware: &'a mut Hardware,
+    pub bios: &'a mut Bios,
+    pub dos: &'a mut Dos,
+    pub host: &'a mut dyn Host,
+}
+
+impl Call<'_> {
+    pub fn perform(&mut self, service: u16) -> Outcome {
+        match service {
+            0x00 => Err(Detour::Fault(Cause::DivideError)),
+            0x03 => Err(Detour::Stop(Stop::Int3(self.cpu.last_instruction()))),
+            // BOUND shares its vector with Print Screen, and returns to itself.
+            0x05 if return_address(self.cpu) == self.cpu.last_instruction() => {
+                Err(Detour::Fault(Cause::BoundExceeded))
+            }
+            0x01..=0x1C => self.bios_service(service as u8),
+            0x20..=0x2F | 0x33 | rom::AFTER_CONTROL_C.. => self.dos_service(service),
+            _ => Err(Detour::Fault(Cause::NoHandler(service as u8))),
+        }
+    }
+
+    /// A register that the service acts on, and that the checker therefore wants set.
+    pub fn byte(&self, register: Reg8) -> Outcome<u8> {
+        self.cpu.require_byte(register)?;
+        Ok(self.cpu.byte(register))
+    }
+
+    pub fn word(&self, register: Reg16) -> Outcome<u16> {
+        self.cpu.require_word(register)?;
+        Ok(self.cpu.word(register))
+    }
+
+    pub fn long(&self, high: Reg16, low: Reg16) -> Outcome<u32> {
+        Ok(u32::from(self.word(high)?) << 16 | u32::from(self.word(low)?))
+    }
+
+    pub fn pointer(&self, segment: Reg16, offset: Reg16) -> Outcome<Address> {
+        Ok(Address::new(self.word(segment)?, self.word(offset)?))
+    }
+
+    pub fn bytes(&self, at: Address, length: usize) -> Outcome<Vec<u8>> {
+        self.cpu.require_memory(at, length)?;
+        Ok(self.cpu.read_bytes(at, length))
+    }
+
+    /// The bytes before a terminator, if there is one among the first `limit`.
+    pub fn terminated(&self, at: Address, end: u8, limit: usize) -> Outcome<Option<Vec<u8>>> {
+        let length = (0..limit).position(|index| self.cpu.read_byte(at.add(index as u16)) == end);
+        self.cpu.require_memory(at, length.map_or(limit, |length| length + 1))?;
+        Ok(length.map(|length| self.cpu.read_bytes(at, length)))
+    }
+
+    pub fn set_words(&mut self, values: &[(Reg16, u16)]) {
+        for &(register, value) in values {
+            self.cpu.set_word(register, value);
+        }
+    }
+
+    pub fn set_pointer(&mut self, segment: Reg16, offset: Reg16, to: Address) {
+        self.set_words(&[(segment, to.segment), (offset, to.offset)]);
+    }
+
+    /// Sets a flag that the caller will get back.
+    pub fn set_flag(&mut self, flag: Flags, on: bool) {
+        let saved = frame(self.cpu).add(4);
+        let mut flags = Flags::from_bits_retain(self.cpu.read_word(saved));
+        flags.set(flag, on);
+        self.cpu.write_word(saved, flags.bits());
+    }
+
+    pub fn jump<T>(&mut self, to: Address) -> Outcome<T> {
+        self.cpu.jump(to);
+        Err(Detour::Jumped)
+    }
+
+    /// Counts the work on so many bytes as steps.
+    pub fn charge_bytes(&mut self, count: usize) {
+        self.hardware.clock.charge(count as u64 / 8);
+    }
+
+    /// Stops the run because the machine lacks the function that AX asks of a vector.
+    pub fn lacking_function<T>(&self, vector: u8, name: &str) -> Outcome<T> {
+        let [function, detail] = self.cpu.word(Reg16::AX).to_be_bytes();
+        lacking(format!("INT {vector:02X}h AH={function:02X}h AL={detail:02X}h ({name})"))
+    }
+}

@@ -1,0 +1,72 @@
+//! Why a run came to an end.
+
+use std::io;
+
+use thiserror::Error;
+
+use crate::cpu::check::Finding;
+use crate::cpu::{Address, Unsupported};
+
+/// Why the machine stopped. It can be run again after any of these.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The program ended with this errorlevel.
+    Exit(u8),
+    /// DOS ended the program because it read Ctrl-C from the keyboard.
+    ControlC,
+    /// The steps or the time that the run was given are used up.
+    Limit,
+    /// The processor arrived at one of its breakpoints.
+    Breakpoint,
+    /// An INT 3 at this address found no handler. CS:IP is past it.
+    Int3(Address),
+    /// The checker found a mistake.
+    Finding(Finding),
+    /// The program cannot go on.
+    Fault(Fault),
+}
+
+/// Something that the program cannot go on from, and the instruction that met it.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{cause} at {at}")]
+pub struct Fault {
+    /// The address of the instruction. For a service, that is the INT that called it.
+    pub at: Address,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// What a [`Fault`] is.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum Cause {
+    /// A division by zero or with too large a quotient found no handler.
+    #[error("divide error")]
+    DivideError,
+    /// A BOUND that failed found no handler.
+    #[error("BOUND range exceeded")]
+    BoundExceeded,
+    /// The processor does not have the instruction.
+    #[error("{0}")]
+    Instruction(Unsupported),
+    /// A service or a piece of hardware that this machine lacks, by name.
+    #[error("{0} is not supported")]
+    Lacking(String),
+    /// An interrupt that belongs to neither DOS nor the BIOS, and that the program has not hooked.
+    #[error("INT {0:02X}h has no handler")]
+    NoHandler(u8),
+    /// The program waits for a key and none is left. Type one and run again to go on.
+    #[error("waiting for a key after input has ended")]
+    NoKey,
+    /// HLT, with nothing that could wake the processor.
+    #[error("HLT with interrupts off")]
+    Halted,
+    /// A string for INT 21h function 09h runs round its whole segment.
+    #[error("the string at {0} has no `$` to end it")]
+    EndlessString(Address),
+    /// The program jumped to the reset vector or called the bootstrap loader.
+    #[error("the program restarted the machine")]
+    Reboot,
+    /// The host could not read or write a redirected handle.
+    #[error("standard input or output failed: {0}")]
+    Host(io::ErrorKind),
+}

@@ -1,0 +1,19 @@
+//! The whole machine, through its public interface.
+
+mod probes;
+
+use std::path::Path;
+
+use spellcom_emulator::pc::{Config, Drive, Pc};
+
+const LIMIT: u64 = 10_000_000;
+
+fn on_drive(folder: &Path) -> Config {
+    Config { drive: Some(Drive::open(folder).unwrap()), ..Config::default() }
+}
+
+fn loaded(config: Config, program: &[u8], tail: &[u8]) -> Pc {
+    let mut pc = Pc::new(config);
+    pc.load("TEST.COM", program, tail).unwrap();
+    pc
+}
