@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod listings;
 mod messages;
+mod terminal;
 
 use std::process::ExitCode;
 

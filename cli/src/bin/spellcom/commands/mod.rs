@@ -6,6 +6,7 @@ mod disasm;
 mod export;
 mod generate;
 mod renumber;
+mod run;
 pub mod spell;
 
 use std::process::ExitCode;
@@ -33,6 +34,11 @@ pub enum Command {
     /// Turn a COM file into a listing
     #[command(after_help = "Example:\n  spellcom disasm GAME.COM -o game.dbg")]
     Disasm(disasm::Args),
+    /// Run a COM program on an emulated PC
+    #[command(
+        after_help = "Examples:\n  spellcom run SPELL.COM Hello\n  spellcom run --keys '<Up*3><Enter>' --screenshot game.png GAME.COM"
+    )]
+    Run(run::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(spellcom completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -49,6 +55,7 @@ impl Command {
             Command::Renumber(args) => renumber::run(args),
             Command::Export(args) => export::run(args),
             Command::Disasm(args) => disasm::run(args),
+            Command::Run(args) => run::run(args),
             Command::Completions { shell } => generate::completions(shell),
             Command::Man => generate::man(),
         }

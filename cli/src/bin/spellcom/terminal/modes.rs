@@ -1,0 +1,79 @@
+//! The terminal's raw mode and alternate screen, and giving both back however the process ends.
+
+use std::io;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, LazyLock};
+
+use crossterm::cursor::Show;
+use crossterm::execute;
+use crossterm::style::ResetColor;
+use crossterm::terminal::{
+    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::flag;
+
+static HAS_KEYBOARD: AtomicBool = AtomicBool::new(false);
+static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
+static IS_GUARDED: AtomicBool = AtomicBool::new(false);
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// While this is set, a signal ends the process at once, as usual.
+static SIGNALS_KILL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Makes a panic restore the terminal, and a signal only ask for the end; a second one insists.
+fn guard() -> io::Result<()> {
+    SIGNALS_KILL.store(false, SeqCst);
+    if !IS_GUARDED.swap(true, SeqCst) {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore().ok();
+            report(panic);
+        }));
+        for &signal in TERM_SIGNALS {
+            flag::register_conditional_default(signal, SIGNALS_KILL.clone())?;
+            flag::register(signal, SIGNALS_KILL.clone())?;
+            flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
+        }
+    }
+    Ok(())
+}
+
+/// The signal that has asked for the end, if any.
+pub fn signal() -> Option<u8> {
+    Some(SIGNAL.swap(0, SeqCst) as u8).filter(|&signal| signal != 0)
+}
+
+pub fn has_keyboard() -> bool {
+    HAS_KEYBOARD.load(SeqCst)
+}
+
+pub fn take_keyboard() -> io::Result<()> {
+    if !HAS_KEYBOARD.swap(true, SeqCst) {
+        guard()?;
+        terminal::enable_raw_mode()?;
+    }
+    Ok(())
+}
+
+pub fn take_screen() -> io::Result<()> {
+    guard()?;
+    HAS_SCREEN.store(true, SeqCst);
+    execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap)
+}
+
+pub fn release_screen() -> io::Result<()> {
+    if HAS_SCREEN.swap(false, SeqCst) {
+        execute!(io::stdout(), ResetColor, EnableLineWrap, Show, LeaveAlternateScreen)?;
+    }
+    Ok(())
+}
+
+pub fn restore() -> io::Result<()> {
+    let screen = release_screen();
+    if HAS_KEYBOARD.swap(false, SeqCst) {
+        terminal::disable_raw_mode()?;
+    }
+    SIGNALS_KILL.store(true, SeqCst);
+    screen
+}

@@ -1,0 +1,156 @@
+//! The guest's standard handles and its screen, on this process's streams.
+
+use std::io::{self, BufRead, BufWriter, IsTerminal, StdinLock, Stdout, Write};
+
+use indicatif::ProgressBar;
+use spellcom_emulator::pc::{Host, Pc, Screen, Stream, cp437};
+
+use super::live::{self, Live};
+use super::modes;
+
+pub struct Streams {
+    input: StdinLock<'static>,
+    /// How much of the input can be had without waiting.
+    buffered: usize,
+    has_input_ended: bool,
+    output: BufWriter<Stdout>,
+    /// For standard input, output and error.
+    terminals: [bool; 3],
+    is_in_mid_line: bool,
+    live: Option<Live>,
+    /// Dropping it takes it off the terminal.
+    pub progress: Option<ProgressBar>,
+}
+
+impl Streams {
+    pub fn new() -> Streams {
+        Streams {
+            input: io::stdin().lock(),
+            buffered: 0,
+            has_input_ended: false,
+            output: BufWriter::with_capacity(0x10000, io::stdout()),
+            terminals: [
+                io::stdin().is_terminal(),
+                io::stdout().is_terminal(),
+                io::stderr().is_terminal(),
+            ],
+            is_in_mid_line: false,
+            live: None,
+            progress: None,
+        }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
+    /// Brings the terminal up to date, and gives the screen if the program is drawing on it.
+    pub fn refresh(&mut self, pc: &Pc) -> io::Result<Option<Screen>> {
+        if !self.is_console(Stream::Output) || pc.drawing().is_none() {
+            return self.end_live().map(|()| None);
+        }
+        if self.live.is_none() {
+            self.flush()?;
+            modes::take_screen()?;
+        }
+        let screen = pc.screen();
+        self.live.get_or_insert_default().draw(&screen, &mut self.output)?;
+        Ok(Some(screen))
+    }
+
+    fn end_live(&mut self) -> io::Result<()> {
+        if self.live.take().is_some() {
+            self.flush()?;
+            modes::release_screen()?;
+        }
+        Ok(())
+    }
+
+    /// Restores the terminal. As under DOS, what the program left on the screen stays in view.
+    pub fn finish(&mut self, pc: &Pc) -> io::Result<()> {
+        self.progress = None;
+        self.flush().and(modes::restore())?;
+        if self.is_console(Stream::Output) {
+            if self.is_in_mid_line {
+                self.output.write_all(b"\n")?;
+            }
+            if let Some(first_row) = pc.drawing() {
+                live::print(&pc.screen(), first_row, &mut self.output)?;
+            }
+        }
+        self.flush()
+    }
+
+    fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.progress = None;
+        self.flush()?;
+        io::stderr().write_all(bytes)
+    }
+}
+
+impl Host for Streams {
+    fn is_console(&self, stream: Stream) -> bool {
+        let [input, output, error] = self.terminals;
+        match stream {
+            Stream::Input => input,
+            Stream::Output => output,
+            Stream::Error => output && error,
+        }
+    }
+
+    fn peek(&mut self) -> io::Result<&[u8]> {
+        if self.has_input_ended {
+            return Ok(&[]);
+        }
+        if self.buffered == 0 {
+            // Whoever writes the input may be waiting for a prompt.
+            self.flush()?;
+        }
+        let bytes = self.input.fill_buf()?;
+        (self.buffered, self.has_input_ended) = (bytes.len(), bytes.is_empty());
+        Ok(bytes)
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.buffered -= count;
+        self.input.consume(count);
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match (stream, self.terminals) {
+            (Stream::Error, [.., true]) => self.write_error(printable(bytes).as_bytes()),
+            (Stream::Error, _) => self.write_error(bytes),
+            _ => self.output.write_all(bytes),
+        }
+    }
+
+    fn show(&mut self, text: &[u8]) -> io::Result<()> {
+        match self.terminals {
+            [_, true, _] => {
+                self.end_live()?;
+                self.is_in_mid_line =
+                    text.last().map_or(self.is_in_mid_line, |last| !b"\r\n".contains(last));
+                self.output.write_all(printable(text).as_bytes())
+            }
+            [.., true] => self.write(Stream::Error, text),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Code page 437 for a terminal. Only the controls that a PC obeys pass, so no escape sequence does.
+fn printable(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        match byte {
+            b'\n' if modes::has_keyboard() => text.push_str("\r\n"),
+            0x07..=b'\n' | b'\r' => text.push(byte.into()),
+            _ => text.push(cp437::symbol(byte)),
+        }
+    }
+    text
+}
