@@ -20,13 +20,15 @@ pub struct Config {
     pub model: Model,
     /// Drive C:. Without one, every path is not found.
     pub drive: Option<Drive>,
+    /// Switches the processor's checker on.
+    pub checker: bool,
     /// Fills free memory with bytes that are not zero, always the same ones.
     pub junk: bool,
 }
 
 impl Default for Config {
     fn default() -> Config {
-        Config { model: Model::I80186, drive: None, junk: false }
+        Config { model: Model::I80186, drive: None, checker: false, junk: false }
     }
 }
 
@@ -47,6 +49,9 @@ impl Pc {
         let mut cpu = Cpu::new(config.model);
         if config.junk {
             fill_with_junk(&mut cpu);
+        }
+        if config.checker {
+            cpu.enable_checker();
         }
         rom::install(&mut cpu);
         let mut hardware = Hardware::default();

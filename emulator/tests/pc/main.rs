@@ -1,6 +1,9 @@
 //! The whole machine, through its public interface.
 
+mod machine;
 mod probes;
+mod random;
+mod sandbox;
 
 use std::path::Path;
 

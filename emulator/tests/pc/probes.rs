@@ -2,7 +2,8 @@
 //!
 //! `NAME.com` is `nasm -o NAME.com NAME.asm`. Beside it are its output, `NAME.out`, and where it has
 //! them `NAME.args`, `NAME.stdin`, `NAME.keys` and its errorlevel, `NAME.status`. The output was
-//! recorded in DOSBox 0.74 and corrected where DOSBox departs from MS-DOS.
+//! recorded in DOSBox 0.74 and corrected where DOSBox departs from MS-DOS; that of `typing` follows
+//! from its keys.
 
 use std::fs;
 
@@ -44,4 +45,9 @@ fn print_their_recorded_output() {
 #[test]
 fn print_the_same_on_junk() {
     run_all(|config| Config { junk: true, ..config });
+}
+
+#[test]
+fn raise_no_alarm_in_the_checker() {
+    run_all(|config| Config { checker: true, junk: true, ..config });
 }

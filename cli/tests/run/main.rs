@@ -1,0 +1,85 @@
+//! `spellcom run`, as a process.
+
+use std::path::Path;
+use std::{fs, io};
+
+use snapbox::cmd::{Command, OutputAssert, cargo_bin};
+
+/// Runs bytes as `T.COM` in a folder.
+fn run_in(folder: &Path, program: &[u8], options: &[&str], arguments: &[&str]) -> OutputAssert {
+    fs::write(folder.join("T.COM"), program).unwrap();
+    let command = Command::new(cargo_bin!("spellcom")).current_dir(folder).stdin("");
+    command.arg("run").args(options).arg("T.COM").args(arguments).assert()
+}
+
+fn check_recorded(name: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run/programs").join(name);
+    let read = |extension| fs::read(path.with_extension(extension)).unwrap();
+    let run = run_in(tempfile::tempdir().unwrap().path(), &read("com"), &[], &[]).success();
+    assert_eq!(run.get_output().stdout, read("out"), "{name}");
+}
+
+#[test]
+fn hello_prints_its_recorded_output() {
+    check_recorded("hello");
+}
+
+#[test]
+#[ignore = "300 million instructions each"]
+fn long_programs_print_their_recorded_output() {
+    ["crc", "fib", "selfmod", "sieve"].into_iter().for_each(check_recorded);
+}
+
+#[test]
+fn bad_programs_get_one_message() {
+    let cases: [(&[u8], i32, &str); 11] = [
+        (b"\xEB\xFE", 124, "step limit reached at 0800:0100 (EB FE: JMP 0100); raise --max-steps"),
+        (b"\xF4\xEB\xFD", 124, "step limit reached at 0800:0100 (F4: HLT); raise --max-steps"),
+        (b"\xF6\xF0", 125, "divide error at 0800:0100 (F6 F0: DIV AL)"),
+        (b"\x66\x40", 125, "the instruction 66[..] at 0800:0100 [..]386[..]"),
+        (
+            b"\xB4\x4B\xCD\x21",
+            125,
+            "INT 21h AH=4Bh AL=00h (EXEC: running another program) is not supported at 0800:0102 (CD 21: INT 21)",
+        ),
+        (
+            b"\xB0\x12\xCD\x10",
+            125,
+            "video mode 12h (INT 10h AH=00h) is not supported at 0800:0102 (CD 10: INT 10)",
+        ),
+        (
+            b"\xB4\x01\xCD\x21",
+            125,
+            "waiting for a key after input has ended at 0800:0102 (CD 21: INT 21); type keys with --keys",
+        ),
+        (b"\xFA\xF4", 125, "HLT with interrupts off at 0800:0101 (F4: HLT)"),
+        (b"MZ", 125, "cannot run T.COM: the program is an EXE[..]"),
+        (b"", 125, "cannot run T.COM: the program is empty"),
+        (&[0x90; 0xFF01], 125, "cannot run T.COM: the program is too large[..]"),
+    ];
+    for (program, status, message) in cases {
+        let run =
+            run_in(tempfile::tempdir().unwrap().path(), program, &["--max-steps", "100000"], &[]);
+        run.code(status).stdout_eq("").stderr_eq(format!("error: {message}\n..."));
+    }
+}
+
+#[test]
+fn options_after_the_program_are_its_own() {
+    // Exits with the length of its tail.
+    let program = b"\xA0\x80\x00\xB4\x4C\xCD\x21";
+    run_in(tempfile::tempdir().unwrap().path(), program, &[], &["--dir", "-h", ""]).code(10);
+}
+
+#[test]
+fn a_screenshot_shows_what_a_key_drew() {
+    // Mode 13h; read a key; plot its code as a colour at the top left.
+    let program = b"\xB0\x13\xCD\x10\xB4\x00\xCD\x16\xB4\x0C\x31\xC9\x31\xD2\xCD\x10\xC3";
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), program, &["--keys", "(", "--screenshot", "s.png"], &[]).success();
+    let file = io::Cursor::new(fs::read(folder.path().join("s.png")).unwrap());
+    let mut image = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(image.info().size(), (1280, 960));
+    assert_eq!(image.info().palette.as_ref().unwrap()[40 * 3..][..3], [0xFF, 0, 0]);
+    assert_eq!(image.next_row().unwrap().unwrap().data()[..5], [40, 40, 40, 40, 0]);
+}

@@ -1,0 +1,64 @@
+//! Stepping, resuming and looking at the screen.
+
+use spellcom_emulator::cpu::{Address, Reg16};
+use spellcom_emulator::pc::{Buffers, Cause, Config, Fault, PSP_SEGMENT, Pc, Stop};
+
+use crate::{LIMIT, loaded};
+
+fn start(program: &[u8]) -> (Pc, Buffers) {
+    (loaded(Config::default(), program, b""), Buffers::default())
+}
+
+fn at(offset: u16) -> Address {
+    Address::new(PSP_SEGMENT, offset)
+}
+
+#[test]
+fn a_step_includes_its_service() {
+    // MOV AH,2; MOV DL,'x'; INT 21; INT 3
+    let (mut pc, mut host) = start(&[0xB4, 2, 0xB2, b'x', 0xCD, 0x21, 0xCC]);
+    assert_eq!([(); 3].map(|()| pc.step(&mut host)), [None, None, None]);
+    assert_eq!((pc.cpu().position(), &host.output[..]), (at(0x106), &b"x"[..]));
+    assert_eq!(pc.step(&mut host), Some(Stop::Int3(at(0x106))));
+}
+
+#[test]
+fn a_wait_for_a_key_resumes() {
+    // MOV AH,0; INT 16; MOV AH,4C; INT 21
+    let (mut pc, mut host) = start(&[0xB4, 0, 0xCD, 0x16, 0xB4, 0x4C, 0xCD, 0x21]);
+    assert_eq!(pc.run(&mut host, LIMIT), Stop::Fault(Fault { at: at(0x102), cause: Cause::NoKey }));
+    pc.type_keys(&"q".parse().unwrap());
+    assert_eq!(pc.run(&mut host, LIMIT), Stop::Exit(b'q'));
+    assert_eq!(pc.cpu().word(Reg16::SP), 0xFFFE);
+}
+
+#[test]
+fn the_last_screen_outlasts_a_change_of_mode() {
+    // Mode 4; print 'A' in colour 2; mode 3
+    let (mut pc, mut host) = start(&[
+        0xB8, 4, 0, 0xCD, 0x10, 0xB8, b'A', 0x0E, 0xB3, 2, 0xCD, 0x10, 0xB8, 3, 0, 0xCD, 0x10, 0xC3,
+    ]);
+    assert_eq!(pc.run(&mut host, LIMIT), Stop::Exit(0));
+    let screen = pc.last_screen();
+    assert_eq!((&screen.text()[..], screen.picture().pixel(2, 0)), ("A", 2));
+    assert_eq!(screen.palette()[2], [0xFF, 0x55, 0xFF]);
+    assert!(pc.screen().is_blank());
+}
+
+#[test]
+fn only_an_untouched_machine_rewinds() {
+    // NOP; NOP; IN AL,40
+    let (mut pc, mut host) = start(&[0x90, 0x90, 0xE4, 0x40]);
+    pc.run(&mut host, 2);
+    assert!(pc.rewind() && pc.elapsed().is_zero());
+    pc.run(&mut host, 1);
+    assert!(!pc.rewind());
+}
+
+#[test]
+fn the_checker_sees_unset_memory_printed() {
+    // MOV AH,40; MOV BX,1; MOV DX,8000; INT 21
+    let program = [0xB4, 0x40, 0xBB, 1, 0, 0xBA, 0, 0x80, 0xCD, 0x21];
+    let mut pc = loaded(Config { checker: true, ..Config::default() }, &program, b"");
+    assert!(matches!(pc.run(&mut Buffers::default(), LIMIT), Stop::Finding(_)));
+}
