@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::{fs, io};
 
-use snapbox::cmd::{Command, OutputAssert, cargo_bin};
+use snapbox::cmd::{Command, OutputAssert};
 
 /// Runs bytes as `T.COM` in a folder.
 fn run_in(folder: &Path, program: &[u8], options: &[&str], arguments: &[&str]) -> OutputAssert {
     fs::write(folder.join("T.COM"), program).unwrap();
-    let command = Command::new(cargo_bin!("spellcom")).current_dir(folder).stdin("");
+    let command = Command::new(snapbox::cmd::cargo_bin!("spellcom")).current_dir(folder).stdin("");
     command.arg("run").args(options).arg("T.COM").args(arguments).assert()
 }
 

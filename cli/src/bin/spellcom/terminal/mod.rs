@@ -20,6 +20,7 @@ use self::streams::Streams;
 /// The step limit where nobody is there to press Ctrl-C.
 const DEFAULT_LIMIT: u64 = 5_000_000_000;
 const BATCH_SLICE: u64 = 20_000_000;
+const WATCHED_STRIDE: u64 = 20_000;
 const REAL_TIME_SLICE: Duration = Duration::from_millis(8);
 const FRAME: Duration = Duration::from_millis(30);
 const PROGRESS_DELAY: Duration = Duration::from_secs(2);
@@ -55,7 +56,8 @@ impl Session {
             Some(ending) => Ok(ending),
             None => self.run_in_real_time(pc, limit.unwrap_or(u64::MAX)),
         });
-        let finished = self.streams.finish(pc);
+        let was_interrupted = matches!(ending, Ok(Ending::Signal(_)));
+        let finished = self.streams.finish((!was_interrupted).then_some(pc));
         ending.and_then(|ending| finished.map(|()| ending)).unwrap_or_else(|error| {
             Ending::Stop(Stop::Fault(Fault { at: pc.position(), cause: Cause::Host(error.kind()) }))
         })
@@ -109,7 +111,7 @@ impl Session {
             if let Some(signal) = modes::signal() {
                 return Ok(Ending::Signal(signal));
             }
-            if Instant::now() >= next_frame {
+            if Instant::now() >= next_frame || !self.streams.is_live() {
                 let screen = self.streams.refresh(pc)?;
                 fixed_turbo =
                     screen.map(|screen| if screen.palette().len() > 16 { VGA_TURBO } else { 0 });
@@ -142,14 +144,20 @@ impl Session {
     ) -> Option<Stop> {
         let end = limit.min(pc.steps().saturating_add(steps));
         let end_time = time.map(|time| pc.elapsed() + time);
+        // A program that starts to draw must be slowed down before it has got far.
+        let is_watched = self.streams.is_console(Stream::Output) && !self.streams.is_live();
+        let stride = if is_watched { WATCHED_STRIDE } else { u64::MAX };
         loop {
-            let steps = end.saturating_sub(pc.steps());
+            let stride_end = pc.steps().saturating_add(stride);
+            let steps = end.saturating_sub(pc.steps()).min(stride);
             let stop = match end_time {
                 Some(end) => pc.run_for(&mut self.streams, steps, end.saturating_sub(pc.elapsed())),
                 None => pc.run(&mut self.streams, steps),
             };
             match stop {
                 Stop::Int3(_) => {}
+                Stop::Limit
+                    if (stride_end..end).contains(&pc.steps()) && pc.drawing().is_none() => {}
                 Stop::Limit if pc.steps() < limit => return None,
                 stop => return Some(stop),
             }

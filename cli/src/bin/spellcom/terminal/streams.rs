@@ -70,15 +70,17 @@ impl Streams {
         Ok(())
     }
 
-    /// Restores the terminal. As under DOS, what the program left on the screen stays in view.
-    pub fn finish(&mut self, pc: &Pc) -> io::Result<()> {
+    /// Restores the terminal. As under DOS, what a `finished` program drew last stays in view.
+    pub fn finish(&mut self, finished: Option<&Pc>) -> io::Result<()> {
         self.progress = None;
         self.flush().and(modes::restore())?;
         if self.is_console(Stream::Output) {
             if self.is_in_mid_line {
                 self.output.write_all(b"\n")?;
             }
-            if let Some(first_row) = pc.drawing() {
+            if let Some(pc) = finished
+                && let Some(first_row) = pc.drawing()
+            {
                 live::print(&pc.screen(), first_row, &mut self.output)?;
             }
         }

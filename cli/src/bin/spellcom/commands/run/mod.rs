@@ -3,7 +3,8 @@
 mod screenshot;
 mod stop;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
@@ -37,7 +38,7 @@ pub struct Args {
 
     /// The COM file, and then its arguments
     #[arg(required = true, trailing_var_arg = true, value_names = ["PROGRAM", "ARGS"], num_args = 1..)]
-    command: Vec<PathBuf>,
+    command: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,7 +66,8 @@ fn load(args: &Args) -> Result<Pc> {
     let drive = Drive::open(&args.dir)
         .with_context(|| format!("cannot use {} as drive C:", args.dir.display()))?;
     let mut pc = Pc::new(Config { model, drive: Some(drive), ..Config::default() });
-    let (path, name) = (&args.command[0], args.command[0].file_name().unwrap_or_default());
+    let path = Path::new(&args.command[0]);
+    let name = path.file_name().unwrap_or_default();
     pc.load(&name.to_string_lossy(), &program(args)?, &tail(&args.command[1..])?)
         .with_context(|| format!("cannot run {}", path.display()))?;
     if let Some(keys) = &args.keys {
@@ -76,13 +78,13 @@ fn load(args: &Args) -> Result<Pc> {
 
 /// The program's bytes: from the path as given or, failing that, from drive C:.
 fn program(args: &Args) -> Result<Vec<u8>> {
-    let path = &args.command[0];
+    let path = Path::new(&args.command[0]);
     files::read(path, MAX_PROGRAM_SIZE)
         .or_else(|error| files::read(&args.dir.join(path), MAX_PROGRAM_SIZE).or(Err(error)))
 }
 
 /// The command tail: each argument after a space, in code page 437.
-fn tail(arguments: &[PathBuf]) -> Result<Vec<u8>> {
+fn tail(arguments: &[OsString]) -> Result<Vec<u8>> {
     let text: String = arguments.iter().map(|word| format!(" {}", word.display())).collect();
     let byte = |character| {
         cp437::byte(character)
