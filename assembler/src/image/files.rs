@@ -158,12 +158,12 @@ impl<'a> Writer<'a> {
                 counted(write.len, "byte")
             );
             report.add(Diagnostic::error(self.program.statements[write.statement].span, message));
-            return image.is_saved.fill(true);
+            return image.unsaved.fill(0);
         }
         let taken = write.start..SEGMENT.min(write.start + write.len);
         let mut bytes = image.bytes[taken.clone()].to_vec();
         bytes.resize(write.len, 0);
-        image.is_saved[taken].fill(true);
+        image.unsaved[taken].fill(0);
         image.work += write.len + SEGMENT / 4;
         let is_same = |file: &OutputFile| {
             file.name
@@ -222,8 +222,7 @@ impl<'a> Writer<'a> {
 
     fn report_left_out(&self, image: &mut Image, report: &mut Report) {
         let program = self.program;
-        let left_out: Vec<(usize, usize)> = (0..image.top)
-            .filter(|&address| !image.is_saved[address])
+        let left_out: Vec<(usize, usize)> = memchr::memchr_iter(1, &image.unsaved[..image.top])
             .filter_map(|address| Some((address, image.owner(address)?)))
             .collect();
         // A line with an error is given one byte, and may need none.

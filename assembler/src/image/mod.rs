@@ -6,7 +6,7 @@ mod overlap;
 pub use files::OutputFile;
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::layout::Layout;
+use crate::layout::{Layout, Place};
 use crate::program::{Kind, Program};
 use crate::source::Span;
 use crate::syntax::{Command, Evaluated, Scope, Unit};
@@ -29,8 +29,8 @@ pub(crate) struct Image {
     pub bytes: Vec<u8>,
     /// For each byte, one more than the index of the statement that placed it last; or 0.
     owners: Vec<u32>,
-    /// The byte as it is now has gone into a file, or has been moved elsewhere.
-    is_saved: Vec<bool>,
+    /// 1 for a byte that, as it is now, has neither gone into a file nor been moved elsewhere.
+    unsaved: Vec<u8>,
     /// One past the highest byte placed.
     top: usize,
     work: usize,
@@ -46,7 +46,7 @@ impl Image {
         let mut image = Image {
             bytes: vec![0; SEGMENT],
             owners: vec![0; SEGMENT],
-            is_saved: vec![false; SEGMENT],
+            unsaved: vec![0; SEGMENT],
             top: 0,
             work: 0,
             files: Vec::new(),
@@ -79,6 +79,10 @@ impl Image {
             if statement.is_code() {
                 collisions.check(program, layout, &image, index, report);
             }
+            if statement.instruction().is_some() {
+                image.place_instruction(index, place, &layout.code[index]);
+                continue;
+            }
             let done = writer
                 .obey(&mut image, index, report)
                 .and_then(|()| image.place(program, layout, index));
@@ -98,6 +102,16 @@ impl Image {
         Some(self.owners.get(address)?.checked_sub(1)? as usize)
     }
 
+    /// `code` is empty if the instruction has an error, and its place is taken all the same.
+    fn place_instruction(&mut self, index: usize, place: Place, code: &[u8]) {
+        let target = place.address as usize..place.end() as usize;
+        self.top = self.top.max(target.end);
+        for (nth, address) in target.enumerate() {
+            (self.bytes[address], self.owners[address], self.unsaved[address]) =
+                (code.get(nth).copied().unwrap_or(0), index as u32 + 1, 1);
+        }
+    }
+
     fn place(&mut self, program: &Program, layout: &Layout, index: usize) -> Evaluated<()> {
         let (scope, place) = (layout.at(program, index), layout.places[index]);
         let statement = &program.statements[index];
@@ -114,24 +128,16 @@ impl Image {
             let source = start..start + target.len();
             self.bytes.copy_within(source.clone(), target.start);
             self.owners.copy_within(source.clone(), target.start);
-            self.is_saved[source].fill(true);
-            self.is_saved[target.clone()].fill(false);
+            self.unsaved[source].fill(0);
+            self.unsaved[target.clone()].fill(1);
             self.owners[target]
                 .iter_mut()
                 .filter(|owner| **owner == 0)
                 .for_each(|owner| *owner = index as u32 + 1);
             return Ok(());
         }
-        if statement.instruction().is_some() {
-            let code = layout.code[index].iter().chain(std::iter::repeat(&0));
-            for (address, byte) in target.zip(code) {
-                (self.bytes[address], self.owners[address], self.is_saved[address]) =
-                    (*byte, index as u32 + 1, false);
-            }
-            return Ok(());
-        }
         self.owners[target.clone()].fill(index as u32 + 1);
-        self.is_saved[target.clone()].fill(false);
+        self.unsaved[target.clone()].fill(1);
         let listed = match (&statement.kind, statement.command()) {
             (Kind::Data(unit, items), _) => scope.list(items, *unit)?,
             (_, Some(Command::Enter(_, list))) => scope.list(list, Unit::Byte)?,

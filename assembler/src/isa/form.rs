@@ -239,6 +239,7 @@ impl Mnemonic {
         Mnemonic { known_to, ..self }
     }
 
+    #[inline]
     pub fn find(word: &str) -> Option<&'static Mnemonic> {
         static BY_NAME: LazyLock<FxHashMap<u64, &Mnemonic>> = LazyLock::new(|| {
             let mut by_name =

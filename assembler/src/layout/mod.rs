@@ -98,6 +98,7 @@ impl Layout {
     }
 
     /// A statement's address as its own file counts.
+    #[inline]
     pub fn own_place(&self, program: &Program, statement: usize) -> Place {
         match self.as_written.as_deref().filter(|_| program.file_of(statement).is_included) {
             None => self.places[statement],
@@ -262,6 +263,7 @@ impl Layout {
             };
     }
 
+    #[inline]
     pub fn try_encode(
         &self,
         program: &Program,

@@ -4,7 +4,7 @@ use super::{Follow, Layout};
 use crate::isa::Value;
 use crate::program::Program;
 use crate::source::Span;
-use crate::syntax::{Evaluated, Expr, Scope};
+use crate::syntax::{Evaluated, Expr, Node, Scope};
 
 pub struct At<'a> {
     pub(super) program: &'a Program,
@@ -32,8 +32,10 @@ impl Scope for At<'_> {
         self.layout.places[self.statement].here.into()
     }
 
+    #[inline]
     fn number(&self, expr: &Expr) -> Evaluated<Value> {
         match self.follow(expr) {
+            None if let Node::Number(value) = expr.node => Ok(value),
             None => self.evaluate(expr),
             Some(Follow::Line(line, offset)) => {
                 Ok(Value::from(self.layout.places[*line].address) + offset)

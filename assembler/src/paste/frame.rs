@@ -71,12 +71,13 @@ fn strip_margin(lines: &mut [&str]) {
 fn keep_fenced(lines: &mut Vec<&str>) {
     let is_fence = |line: &str| {
         let is_tag = |tag: &&str| line.trim_end().eq_ignore_ascii_case(tag);
-        line.starts_with("```")
-            || line.starts_with(['[', '<'])
-                && ["[code]", "[/code]", "<pre>", "</pre>"].iter().any(is_tag)
+        line.starts_with("```") || ["[code]", "[/code]", "<pre>", "</pre>"].iter().any(is_tag)
     };
     // With an odd number, the paste began or ended inside, and there is no telling which.
-    let fences = lines.iter().filter(|line| is_fence(line)).count();
+    let fences = lines
+        .iter()
+        .filter(|line| matches!(line.as_bytes(), [b'`' | b'[' | b'<', ..]) && is_fence(line))
+        .count();
     if fences > 0 {
         let mut inside = false;
         lines.retain(|line| {

@@ -12,6 +12,7 @@ fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
+#[inline]
 pub fn unindent(line: &str) -> &str {
     if line.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
         return line;
@@ -79,6 +80,7 @@ pub fn without_arrow(code: &str) -> &str {
 }
 
 /// Splits a line at the first `;` outside quotes, and drops a written-out key from the code.
+#[inline]
 pub fn split_comment(line: &str) -> (&str, Option<&str>) {
     let (bytes, mut at) = (line.as_bytes(), 0);
     while let Some(found) = memchr::memchr3(b';', b'"', b'\'', &bytes[at..]).map(|found| at + found)
@@ -98,29 +100,27 @@ pub fn split_comment(line: &str) -> (&str, Option<&str>) {
 }
 
 /// Drops a last `<ENTER>`, `[CR]`, `(press Return twice)` or the like, unless it is an operand.
-#[inline]
+#[inline(always)]
 fn without_key(text: &str) -> &str {
-    let open = match text.as_bytes().last() {
-        Some(b'C') if text == "^C" => return &text[..0],
-        Some(b'>') => '<',
-        Some(b']') => '[',
-        Some(b')') => '(',
-        Some(b'}') => '{',
-        Some(0x80..) => return trim(text.trim_end_matches(['\u{21b5}', '\u{23ce}'])),
-        _ => return text,
-    };
     // Every name for the key has an R or a K in it, and no register does.
-    if !text
-        .bytes()
-        .rev()
-        .take_while(|byte| *byte != open as u8)
-        .any(|byte| matches!(byte | 0x20, b'r' | b'k'))
-    {
-        return text;
+    let may_name_key = |open: u8| {
+        text.bytes()
+            .rev()
+            .take_while(|byte| *byte != open)
+            .any(|byte| matches!(byte | 0x20, b'r' | b'k'))
+    };
+    match text.as_bytes() {
+        [.., b']'] if may_name_key(b'[') => without_bracketed_key(text, '['),
+        [.., b'>'] => without_bracketed_key(text, '<'),
+        [.., b')'] => without_bracketed_key(text, '('),
+        [.., b'}'] => without_bracketed_key(text, '{'),
+        [.., 0x80..=0xFF] => trim(text.trim_end_matches(['\u{21b5}', '\u{23ce}'])),
+        b"^C" => &text[..0],
+        _ => text,
     }
-    without_bracketed_key(text, open)
 }
 
+#[cold]
 fn without_bracketed_key(text: &str, open: char) -> &str {
     let Some((before, inside)) = text[..text.len() - 1].rsplit_once(open) else { return text };
     let is_key = |word: &str| {

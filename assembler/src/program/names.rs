@@ -175,15 +175,12 @@ impl Program {
     pub(super) fn bind_names(&mut self, report: &mut Report) {
         self.settle_waiting_labels();
         self.refuse_redefinitions(report);
-        let mut definitions: Vec<Option<Expr>> = (self.names.symbols.iter())
-            .map(|symbol| {
-                if let Definition::Value(expr) = &symbol.definition {
-                    Some(expr.clone())
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let mut definitions: Vec<(usize, Expr)> = Vec::new();
+        for (id, symbol) in self.names.symbols.iter().enumerate() {
+            if let Definition::Value(expr) = &symbol.definition {
+                definitions.push((id, expr.clone()));
+            }
+        }
         let (names, sources) = (&self.names, &self.sources);
         let mut bind = |expr: &mut Expr, file: u32| {
             expr.leaves_mut(&mut |leaf| {
@@ -200,16 +197,16 @@ impl Program {
         };
         for statement in &mut self.statements {
             let file = statement.file;
-            statement.visit_exprs(|expr| bind(expr, file));
+            statement.visit_exprs(|expr| {
+                if !matches!(expr.node, Node::Number(_)) {
+                    bind(expr, file);
+                }
+            });
         }
-        for (expr, symbol) in definitions.iter_mut().zip(&names.symbols) {
-            expr.iter_mut().for_each(|expr| bind(expr, symbol.file));
-        }
+        definitions.iter_mut().for_each(|(id, expr)| bind(expr, names.symbols[*id].file));
         self.bind_marks(report);
-        for (expr, symbol) in definitions.into_iter().zip(&mut self.names.symbols) {
-            if let Some(expr) = expr {
-                symbol.definition = Definition::Value(expr);
-            }
+        for (id, expr) in definitions {
+            self.names.symbols[id].definition = Definition::Value(expr);
         }
         self.names.order_definitions(report);
     }

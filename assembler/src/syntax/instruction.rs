@@ -31,6 +31,7 @@ pub(super) fn segment_override(input: &str) -> Parsed<'_, u8> {
 }
 
 /// The mnemonic that `line` starts with and its length, if the line can be nothing but code.
+#[inline]
 pub fn leading_mnemonic(line: &str) -> Option<(&'static Mnemonic, usize)> {
     let (name, rest) = split_word(line);
     Mnemonic::find(name).zip(Some(name.len())).filter(|_| !skip_blanks(rest).starts_with(':'))
@@ -116,7 +117,9 @@ impl<'a> Parser<'a> {
                 );
             }
             more = rest.starts_with(',');
-            operands.reserve_exact(1 + usize::from(more));
+            if operands.capacity() == 0 {
+                operands = Vec::with_capacity(1 + usize::from(more));
+            }
             operands.push(operand);
             rest = skip_blanks(&rest[usize::from(more)..]);
         }
@@ -124,6 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Most operands are one word: a register, a number or a name.
+    #[inline(always)]
     fn plain_operand(self, input: &'a str) -> Option<(&'a str, Operand)> {
         let (word, rest) = split_word(input);
         if word.is_empty() || !matches!(rest.as_bytes().first(), None | Some(b',')) {

@@ -13,9 +13,10 @@ pub enum Mark<'a> {
     NotAnAddress,
 }
 
-/// Splits `comment` into its prose and its marks, each with its text, from the last to the first.
+/// Splits a trimmed `comment` into its prose and its marks, each with its text, from the last to the first.
+#[inline]
 pub fn marks(comment: &str) -> Marks<'_> {
-    Marks { prose: trim(comment) }
+    Marks { prose: comment }
 }
 
 pub struct Marks<'a> {
@@ -26,9 +27,9 @@ pub struct Marks<'a> {
 impl<'a> Iterator for Marks<'a> {
     type Item = (Mark<'a>, &'a str);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (before, last) =
-            self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
+        let (before, last) = self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
         if !before.bytes().next_back().is_none_or(is_blank) {
             return None;
         }
@@ -57,6 +58,7 @@ impl<'a> Iterator for Marks<'a> {
 
 /// The three or four hex digits that `prose` starts with, their value, and the rest. Whether they
 /// are an address depends on the lines around them.
+#[inline]
 pub fn address_comment(prose: &str) -> Option<(&str, u16, &str)> {
     let len = 3 + usize::from(prose.as_bytes().get(3).copied().is_some_and(is_word_letter));
     let value = hex(prose.as_bytes().get(..len)?)?;
@@ -66,7 +68,8 @@ pub fn address_comment(prose: &str) -> Option<(&str, u16, &str)> {
 }
 
 /// The keyword and the rest of a comment such as `@test ...`.
+#[inline]
 pub fn annotation(comment: &str) -> Option<(&str, &str)> {
-    let (keyword, rest) = split_word(trim(comment).strip_prefix('@')?);
+    let (keyword, rest) = split_word(comment.strip_prefix('@')?);
     Some((keyword, trim(rest)))
 }

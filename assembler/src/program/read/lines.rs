@@ -195,6 +195,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
 
     /// The command that this line completes, if it is the answer to one.
     fn answer(&mut self, line: &Line<'_>) -> Option<Read> {
+        self.asking.as_ref()?;
         // A blank line is the answer "no change", unless what follows can only be the value.
         let is_own_command =
             line.parser.is_command(line.code) && line.parser.command(line.code).is_ok();
