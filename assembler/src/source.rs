@@ -128,6 +128,12 @@ impl Span {
         Span { end, ..self }
     }
 
+    /// The part of it that `range` covers, counting bytes from its start.
+    pub fn part(self, range: std::ops::Range<usize>) -> Span {
+        let at = |offset: usize| self.end.min(self.start.saturating_add(offset as u32));
+        Span { start: at(range.start), end: at(range.end) }
+    }
+
     /// The bytes covered, for a span in a line given to a [`Prompt`](crate::Prompt).
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize

@@ -9,7 +9,7 @@ use spellcom_assembler::{Assembly, Change, Dialect, MAX_SOURCE_BYTES, Renumbered
 use crate::{Error, Program};
 
 /// How the bundled listings are named in messages.
-const LIBRARY: &str = "<library>/";
+pub(crate) const LIBRARY: &str = "<library>/";
 
 /// Builds the listing at `path` with the default options.
 pub fn build(path: impl AsRef<Path>) -> Result<Program, Error> {

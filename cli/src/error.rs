@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use spellcom_emulator::pc::{KeysError, LoadError};
+
 use crate::report::{Format, Report, printable};
 
 /// Why a listing could not be built, or a routine could not be called to its end.
@@ -20,6 +22,15 @@ pub enum Error {
     /// The listing has errors.
     #[error("{}", .0.render(Format::Plain).trim_end())]
     Build(Report),
+    /// A call, a test or a run went wrong, or was described wrongly.
+    #[error("{}", .0.render(Format::Plain).trim_end())]
+    Run(Report),
+    /// DOS would not load the program or its arguments.
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// The keys to type are not written as `--keys` takes them.
+    #[error(transparent)]
+    Keys(#[from] KeysError),
 }
 
 /// The same as `Display`, so that a failed `#[test]` shows the source line.

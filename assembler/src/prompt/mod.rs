@@ -110,8 +110,7 @@ impl<'a> Prompt<'a> {
             self.text(item).is_some() && !code.starts_with('\'')
                 || self.text(item).is_some_and(|text| text.len() != 1)
         };
-        code.ends_with(',')
-            || parser.whole_list(code).is_ok_and(|items| items.len() > 1 || is_text(&items[0]))
+        parser.whole_list(code).is_ok_and(|items| items.len() > 1 || is_text(&items[0]))
     }
 
     /// The value of an expression in the line.

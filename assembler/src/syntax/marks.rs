@@ -29,7 +29,8 @@ impl<'a> Iterator for Marks<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (before, last) = self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
+        let (before, last) =
+            self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
         if !before.bytes().next_back().is_none_or(is_blank) {
             return None;
         }

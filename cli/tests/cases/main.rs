@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use snapbox::cmd::{Command, cargo_bin};
+use snapbox::cmd::Command;
 
 fn main() {
     let trials = entries(&root())
@@ -39,6 +39,14 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
+fn without_times(stdout: &[u8]) -> String {
+    let line = |line: &str| {
+        line.split_once("; finished in")
+            .map_or(line.to_owned(), |(result, _)| format!("{result}\n"))
+    };
+    String::from_utf8_lossy(stdout).split_inclusive('\n').map(line).collect()
+}
+
 fn run(case: &Path) -> Result<(), Failed> {
     let (folder, name) = (case.parent().unwrap(), case.file_name().unwrap());
     let scratch = tempfile::tempdir()?;
@@ -51,7 +59,7 @@ fn run(case: &Path) -> Result<(), Failed> {
     }
     let given = entries(scratch.path());
     let sibling = |extension: &str| fs::read(case.with_extension(extension)).unwrap_or_default();
-    let output = Command::new(cargo_bin!("spellcom"))
+    let output = Command::new(env!("CARGO_BIN_EXE_spellcom"))
         .current_dir(scratch.path())
         .args([folder.file_name().unwrap(), name])
         .args(String::from_utf8(sibling("args"))?.lines())
@@ -75,7 +83,7 @@ fn run(case: &Path) -> Result<(), Failed> {
     let listing = fs::read(scratch.path().join(name))?;
     let results = [
         ("err", output.stderr),
-        ("out", [output.stdout, status.unwrap_or_default().into()].concat()),
+        ("out", (without_times(&output.stdout) + &status.unwrap_or_default()).into()),
         ("hex", built.map(hex).collect::<String>().into()),
         ("new", if listing == fs::read(case)? { Vec::new() } else { listing }),
     ];

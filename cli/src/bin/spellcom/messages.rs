@@ -55,7 +55,7 @@ pub fn failure(cause: &anyhow::Error) -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        Some(spellcom::Error::Build(report)) => show(report),
+        Some(spellcom::Error::Build(report) | spellcom::Error::Run(report)) => show(report),
         _ => error(format!("{cause:#}")),
     }
     ExitCode::FAILURE

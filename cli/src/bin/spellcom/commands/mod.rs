@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod build;
+mod call;
 mod check;
 mod disasm;
 mod export;
@@ -8,6 +9,7 @@ mod generate;
 mod renumber;
 mod run;
 pub mod spell;
+mod test;
 
 use std::process::ExitCode;
 
@@ -39,6 +41,12 @@ pub enum Command {
         after_help = "Examples:\n  spellcom run SPELL.COM Hello\n  spellcom run --keys '<Up*3><Enter>' --screenshot game.png GAME.COM"
     )]
     Run(run::Args),
+    /// Run one routine with the given inputs, and show what it did
+    #[command(after_help = "Example:\n  spellcom call str2seed.dbg STR2SEED 'SI=\"Hel lo!\",0'")]
+    Call(call::Args),
+    /// Run every ;@test line
+    #[command(after_help = "A test is a comment:\n  ;@test DOUBLE AX=2 => AX=4 CF=0\n\nExample:\n  spellcom test maths.dbg --junit results.xml")]
+    Test(test::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(spellcom completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -56,6 +64,8 @@ impl Command {
             Command::Export(args) => export::run(args),
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
+            Command::Call(args) => call::run(args),
+            Command::Test(args) => test::run(args),
             Command::Completions { shell } => generate::completions(shell),
             Command::Man => generate::man(),
         }

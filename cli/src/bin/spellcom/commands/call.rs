@@ -1,0 +1,100 @@
+//! `spellcom call`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::{Map, Value, json};
+use spellcom::report::bytes_as_list;
+use spellcom::{Flags, Outcome, Reg16};
+
+use crate::{files, listings};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The listing; - is standard input
+    listing: PathBuf,
+
+    /// The routine's name or address
+    label: String,
+
+    /// AX=1F, SI="text",0 for a buffer, [NAME]=1,2 for memory, CF=1
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<String>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limit: Limit,
+
+    #[command(flatten)]
+    options: listings::Options,
+}
+
+#[derive(clap::Args)]
+pub struct Limit {
+    /// How many instructions a call may take; 0 is no limit
+    #[arg(long, value_name = "N", default_value_t = spellcom::DEFAULT_MAX_STEPS)]
+    max_steps: u64,
+}
+
+impl Limit {
+    pub fn steps(&self) -> u64 {
+        if self.max_steps == 0 { u64::MAX } else { self.max_steps }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut machine = args.options.build(&[args.listing])?.machine()?;
+    machine.set_max_steps(args.limit.steps());
+    let outcome = machine.call(&args.label).inputs(&args.inputs.join(" ")).run()?;
+    files::print(if args.json { format!("{:#}\n", as_json(&outcome)) } else { as_text(&outcome)? })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn flags(outcome: &Outcome) -> impl Iterator<Item = (&'static str, u8)> {
+    (Flags::all() - Flags::TF).iter_names().map(|(name, flag)| (name, outcome.flags().contains(flag).into()))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+}
+
+fn text(bytes: &[u8]) -> String {
+    bytes.iter().map(|&byte| if (0x20..0x7F).contains(&byte) { byte.into() } else { '.' }).collect()
+}
+
+fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
+    let changed: Vec<String> = outcome.changed().map(|register| format!("{}={:04X}", register.name(), outcome.word(register))).collect();
+    let flags: Vec<String> = flags(outcome).map(|(name, state)| format!("{name}={state}")).collect();
+    let mut shown = format!("changed  {}\nflags    {}\n", if changed.is_empty() { "nothing".into() } else { changed.join(" ") }, flags.join(" "));
+    for buffer in &outcome.buffers {
+        for (row, bytes) in buffer.bytes.chunks(16).enumerate() {
+            let title = if row == 0 { format!("[{}]", buffer.register.name()) } else { String::new() };
+            writeln!(shown, "{title:8} {:04X}  {:47}  {}", usize::from(buffer.offset) + 16 * row, hex(bytes), text(bytes))?;
+        }
+    }
+    if !outcome.output.is_empty() {
+        writeln!(shown, "output   {}", bytes_as_list(&outcome.output))?;
+    }
+    let plural = if outcome.steps == 1 { "" } else { "s" };
+    writeln!(shown, "took     {} instruction{plural}, about {} cycles on an 8088", outcome.steps, outcome.cycles)?;
+    Ok(shown)
+}
+
+fn as_json(outcome: &Outcome) -> Value {
+    let buffers = outcome.buffers.iter().map(|buffer| {
+        (buffer.register.name().to_owned(), json!({ "offset": buffer.offset, "bytes": buffer.bytes, "hex": hex(&buffer.bytes), "text": text(&buffer.bytes) }))
+    });
+    json!({
+        "registers": Reg16::ALL.iter().map(|&register| (register.name().to_owned(), outcome.word(register).into())).collect::<Map<_, _>>(),
+        "changed": outcome.changed().map(Reg16::name).collect::<Vec<_>>(),
+        "flags": flags(outcome).map(|(name, state)| (name.to_owned(), state.into())).collect::<Map<_, _>>(),
+        "buffers": buffers.collect::<Map<_, _>>(),
+        "output": yore::code_pages::CP437.decode(&outcome.output),
+        "instructions": outcome.steps,
+        "cycles": outcome.cycles,
+    })
+}

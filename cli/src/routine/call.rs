@@ -1,0 +1,231 @@
+//! One call: its inputs, and the checks when it returns.
+
+use spellcom_assembler::Diagnostic;
+use spellcom_emulator::cpu::{Address, Flags, Reg8, Reg16};
+use spellcom_emulator::pc::{PSP_SEGMENT, Stop};
+
+use super::outcome::{Buffer, Outcome, Registers};
+use super::settings;
+use crate::machine::in_program;
+use crate::{Error, Machine, Place, diagnosis};
+
+/// Where the routine returns to: a reserved byte of the PSP, which no program runs.
+const RETURN: u16 = 0x004E;
+
+/// What registers hold unless they are given. No two bytes are alike, so a mix-up shows.
+const UNGIVEN: [(Reg16, u16); 10] = [
+    (Reg16::AX, 0xA1A2),
+    (Reg16::BX, 0xB1B2),
+    (Reg16::CX, 0xC1C2),
+    (Reg16::DX, 0xD1D2),
+    (Reg16::BP, 0x7172),
+    (Reg16::SI, 0x8182),
+    (Reg16::DI, 0x9192),
+    (Reg16::CS, PSP_SEGMENT),
+    (Reg16::DS, PSP_SEGMENT),
+    (Reg16::ES, PSP_SEGMENT),
+];
+
+/// The free part of the program's segment. Buffers go high in it, clear of the program's own
+/// scratch memory, with an eighth above them for the stack.
+pub(crate) struct Room {
+    floor: usize,
+    ceiling: usize,
+    next: usize,
+    /// The bytes on each side of a buffer that must not be touched.
+    guard: usize,
+}
+
+impl Room {
+    pub fn above(floor: usize) -> Room {
+        let free = 0x10000 - floor;
+        let ceiling = floor + free * 7 / 8;
+        Room { floor, ceiling, next: ceiling, guard: (free / 64).min(0x180) }
+    }
+
+    pub fn free(&mut self) {
+        self.next = self.ceiling;
+    }
+
+    fn take(&mut self, len: usize) -> Option<u16> {
+        self.next =
+            self.next.checked_sub(len + 2 * self.guard).filter(|start| *start >= self.floor)?;
+        Some((self.next + self.guard) as u16)
+    }
+}
+
+/// A call that is being described. Registers that are not given hold distinct values other than
+/// zero, the segment registers are the program's, and the direction flag is clear.
+#[must_use = "nothing happens until `run`"]
+pub struct Call<'m, 'p> {
+    pub(super) machine: &'m mut Machine<'p>,
+    /// The routine's address, or the first thing wrong with the description.
+    entry: Result<u16, Error>,
+    /// What to go back to.
+    interrupted: (Registers, Address),
+    buffers: Vec<Buffer>,
+}
+
+impl<'m, 'p> Call<'m, 'p> {
+    pub(crate) fn new(machine: &'m mut Machine<'p>, entry: Result<u16, Error>) -> Call<'m, 'p> {
+        let cpu = machine.pc.cpu_mut();
+        let interrupted = (Registers::of(cpu), cpu.position());
+        UNGIVEN.into_iter().for_each(|(register, value)| cpu.set_word(register, value));
+        cpu.set_flags(Flags::IF);
+        Call { machine, entry, interrupted, buffers: Vec::new() }
+    }
+
+    /// Sets a word register.
+    pub fn word(self, register: Reg16, value: u16) -> Self {
+        self.machine.pc.cpu_mut().set_word(register, value);
+        self
+    }
+
+    /// Sets a byte register.
+    pub fn byte(self, register: Reg8, value: u8) -> Self {
+        self.machine.pc.cpu_mut().set_byte(register, value);
+        self
+    }
+
+    /// Sets or clears flags.
+    pub fn flag(self, flag: Flags, is_set: bool) -> Self {
+        let cpu = self.machine.pc.cpu_mut();
+        cpu.set_flags(if is_set { cpu.flags() | flag } else { cpu.flags() - flag });
+        self
+    }
+
+    /// Points `register` at a buffer of exactly `bytes`. To read or write past it is an error.
+    pub fn buffer(mut self, register: Reg16, bytes: impl AsRef<[u8]>) -> Self {
+        let bytes = bytes.as_ref();
+        let Some(offset) = self.machine.room.take(bytes.len()) else {
+            let message = format!(
+                "the program's segment has no room left for the {} bytes at {}",
+                bytes.len(),
+                register.name()
+            );
+            return self.fail(Diagnostic::error(None, message));
+        };
+        let cpu = self.machine.pc.cpu_mut();
+        cpu.write_bytes(in_program(offset), bytes);
+        cpu.declare_buffer(
+            register.name(),
+            in_program(offset),
+            bytes.len(),
+            self.machine.room.guard as u16,
+        );
+        self.buffers.push(Buffer { register, offset, bytes: bytes.into() });
+        self.word(register, offset)
+    }
+
+    /// Stores bytes in memory.
+    pub fn memory(self, at: impl Place, bytes: impl AsRef<[u8]>) -> Self {
+        self.machine.write(at, bytes.as_ref());
+        self
+    }
+
+    /// Sets inputs written as for `spellcom call`, such as `CX=2 SI="Hi",0`.
+    pub fn inputs(self, text: &str) -> Self {
+        let prompt = self.machine.program.assembly().prompt();
+        match settings::parse(text, prompt, settings::Side::Input) {
+            Ok(inputs) => settings::apply(&inputs, self),
+            Err(bad) => self.fail(Diagnostic {
+                span: None,
+                message: format!("in `{}`: {}", &text[bad.setting], bad.error.message),
+                ..*bad.error
+            }),
+        }
+    }
+
+    fn fail(self, error: Diagnostic) -> Self {
+        let error = self.machine.program.failure(error);
+        Call { entry: self.entry.and(Err(error)), ..self }
+    }
+
+    /// Calls the routine and waits for it to return.
+    pub fn run(self) -> Result<Outcome, Error> {
+        let Call { machine, entry, interrupted: (registers, position), mut buffers } = self;
+        let entry = entry?;
+        let printed = machine.output().len();
+        let cpu = machine.pc.cpu_mut();
+        let (before, steps, cycles) = (Registers::of(cpu), cpu.steps(), cpu.cycles());
+        cpu.push(RETURN);
+        cpu.declare_call();
+        cpu.jump(in_program(entry));
+        match machine.resume(Some(RETURN)) {
+            Stop::Breakpoint => {}
+            stop => return Err(machine.stopped(&stop)),
+        }
+        let cpu = machine.pc.cpu();
+        let after = Registers::of(cpu);
+        for buffer in &mut buffers {
+            buffer.bytes = cpu.read_bytes(in_program(buffer.offset), buffer.bytes.len());
+        }
+        let unset_flags =
+            Flags::all().iter().filter(|flag| cpu.unset_in_flags(*flag).is_some()).collect();
+        let outcome = Outcome {
+            before,
+            after,
+            unset_flags,
+            buffers,
+            output: machine.output()[printed..].into(),
+            steps: cpu.steps() - steps,
+            cycles: cpu.cycles() - cycles,
+        };
+        let findings = check_return(machine, entry, &outcome);
+        if !findings.is_empty() {
+            return Err(Error::Run(crate::report::Report::new(
+                machine.program.assembly().sources(),
+                findings,
+            )));
+        }
+        registers.restore(machine.pc.cpu_mut());
+        machine.pc.cpu_mut().jump(position);
+        Ok(outcome)
+    }
+}
+
+/// What is wrong with the state in which the routine at `entry` has returned.
+fn check_return(machine: &Machine<'_>, entry: u16, outcome: &Outcome) -> Vec<Diagnostic> {
+    let (cpu, program) = (machine.pc.cpu(), machine.program);
+    let at = |address: Option<Address>, message: String| {
+        diagnosis::at(
+            address.or(cpu.last_executed()).unwrap_or(cpu.position()),
+            message,
+            cpu,
+            Some(program),
+        )
+    };
+    let mut findings = Vec::new();
+    let moved = outcome.word(Reg16::SP).wrapping_sub(outcome.before.word(Reg16::SP)) as i16;
+    if moved != 0 {
+        let how = if moved > 0 { "higher" } else { "lower" };
+        findings.push(at(
+            None,
+            format!(
+                "returns with an unbalanced stack: SP is {} bytes {how} than at the call",
+                moved.unsigned_abs()
+            ),
+        ));
+    }
+    for register in Reg16::ALL {
+        if let Some(origin) = cpu.unset_in_word(register) {
+            let message = format!(
+                "{} is returned with a value from {}, which nothing has set",
+                register.name(),
+                diagnosis::origin(origin, Some(program))
+            );
+            findings.push(at(cpu.last_writer(register), message));
+        }
+    }
+    match program.contracts().of(entry) {
+        None => {}
+        Some(Err(error)) => findings.push(error.clone()),
+        Some(Ok(contract)) => findings.extend(contract.breaches(outcome).map(|register| {
+            let (name, before, after) = (register.name(), outcome.before.word(register), outcome.word(register));
+            at(cpu.last_writer(register), format!("{name} is changed from {before:04X} to {after:04X}, which `;@changes` does not allow"))
+                .note(contract.span, "the routine may change only these")
+                .help(format!("save and restore {name}, or add it to the list"))
+        })),
+    }
+    findings
+}

@@ -1,0 +1,97 @@
+//! What a routine returned.
+
+use spellcom_emulator::cpu::{Cpu, Flags, Reg8, Reg16};
+
+/// The state in which a routine returned, and what that cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub(super) before: Registers,
+    pub(super) after: Registers,
+    pub(super) unset_flags: Flags,
+    /// The buffers that it was given, as they are now.
+    pub buffers: Vec<Buffer>,
+    /// What it printed.
+    pub output: Vec<u8>,
+    /// How many instructions it executed. Each repetition of a REP counts.
+    pub steps: u64,
+    /// Their estimated cycles on an 8088, with the RET and without the CALL.
+    pub cycles: u64,
+}
+
+/// A buffer that a routine was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    /// The register that pointed at it on entry.
+    pub register: Reg16,
+    /// Where it is in the program's segment.
+    pub offset: u16,
+    /// Its contents.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Registers {
+    words: [u16; Reg16::ALL.len()],
+    flags: Flags,
+}
+
+impl Registers {
+    pub fn of(cpu: &Cpu) -> Registers {
+        Registers { words: Reg16::ALL.map(|register| cpu.word(register)), flags: cpu.flags() }
+    }
+
+    pub fn restore(&self, cpu: &mut Cpu) {
+        Reg16::ALL
+            .into_iter()
+            .zip(self.words)
+            .for_each(|(register, value)| cpu.set_word(register, value));
+        cpu.set_flags(self.flags);
+    }
+
+    pub fn word(&self, register: Reg16) -> u16 {
+        self.words[register as usize]
+    }
+}
+
+/// The word register that `register` is half of, and how far up in it.
+pub(super) fn half(register: Reg8) -> (Reg16, u32) {
+    (Reg16::ALL[register as usize % 4], register as u32 / 4 * 8)
+}
+
+impl Outcome {
+    /// A word register on return.
+    pub fn word(&self, register: Reg16) -> u16 {
+        self.after.word(register)
+    }
+
+    /// A byte register on return.
+    pub fn byte(&self, register: Reg8) -> u8 {
+        let (word, shift) = half(register);
+        (self.word(word) >> shift) as u8
+    }
+
+    /// The flags on return.
+    pub fn flags(&self) -> Flags {
+        self.after.flags
+    }
+
+    /// A word register on entry.
+    pub fn word_on_entry(&self, register: Reg16) -> u16 {
+        self.before.word(register)
+    }
+
+    /// The registers that differ from what they were on entry.
+    pub fn changed(&self) -> impl Iterator<Item = Reg16> {
+        Reg16::ALL
+            .into_iter()
+            .filter(|register| self.word(*register) != self.word_on_entry(*register))
+    }
+
+    /// The buffer that `register` pointed at on entry; empty if it was given none.
+    pub fn buffer(&self, register: Reg16) -> &[u8] {
+        self.buffers
+            .iter()
+            .rfind(|buffer| buffer.register == register)
+            .map_or(&[], |buffer| &buffer.bytes)
+    }
+}
