@@ -3,53 +3,41 @@
 use spellcom_assembler::{Content, Diagnostic, Dialect, unassemble};
 use spellcom_emulator::cpu::check::{Finding, Origin, Problem};
 use spellcom_emulator::cpu::{Address, Cpu};
-use spellcom_emulator::pc::{Pc, Stop};
+use spellcom_emulator::pc::{Cause, Fault, Pc, Stop};
 
 use crate::Program;
 use crate::machine::in_program;
 
-/// Explains a `stop` that was not wanted, of a run that was given `max_steps`.
-pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>, max_steps: u64) -> Diagnostic {
+/// Explains a `stop` that was not wanted.
+pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>) -> Diagnostic {
     let cpu = pc.cpu();
-    let here = |message: String| at(pc.position(), message, cpu, program);
-    // A return through the wrong word is the cause of whatever came after it.
-    match (cpu.unbalanced_return(), stop) {
-        (_, Stop::Finding(Finding { problem: Problem::Overrun { .. }, .. })) | (None, _) => {}
-        (Some(finding), _) => return found(&finding, cpu, program),
-    }
-    match stop {
-        Stop::Finding(finding) => found(finding, cpu, program),
-        Stop::Fault(fault) => at(fault.at, fault.cause.to_string(), cpu, program),
-        Stop::Limit => here(format!("still running after {max_steps} steps"))
-            .help("if it is not in an endless loop, allow more with --max-steps"),
-        Stop::Int3(address) => at(*address, "INT 3 has no handler".into(), cpu, program),
-        Stop::Exit(level) => at(
-            cpu.last_instruction(),
-            format!("the program ends here, with errorlevel {level}"),
-            cpu,
-            program,
-        ),
-        Stop::ControlC => here("the program was ended by Ctrl-C".into()),
-        Stop::Breakpoint => here("stopped at a breakpoint".into()),
+    let at = |address: Address, what: &str| {
+        let line = program.and_then(|program| program.line_at(address.linear()));
+        Diagnostic::error(line.map(|line| line.span), format!("{what} at {}", place(cpu, address)))
+    };
+    match (stop, cpu.unbalanced_return()) {
+        (Stop::Finding(finding @ Finding { problem: Problem::Overrun { .. }, .. }), _) | (Stop::Finding(finding), None) => found(finding, cpu, program),
+        // A return through the wrong word is the cause of whatever came after it.
+        (_, Some(finding)) => found(&finding, cpu, program),
+        (Stop::Fault(Fault { at: address, cause: Cause::Instruction(unsupported) }), _) => Diagnostic { message: unsupported.to_string(), ..at(*address, "") },
+        (Stop::Fault(fault), _) => at(fault.at, &fault.cause.to_string()),
+        (Stop::Limit, _) => at(pc.position(), "step limit reached").help("unless this is an endless loop, raise --max-steps"),
+        (Stop::Int3(address), _) => at(*address, "INT 3 with no handler"),
+        (Stop::Exit(level), _) => at(pc.position(), &format!("the program ended too soon, with errorlevel {level},")),
+        (Stop::ControlC, _) => at(pc.position(), "Ctrl-C ended the program"),
+        (Stop::Breakpoint, _) => at(pc.position(), "breakpoint reached"),
     }
 }
 
 fn found(finding: &Finding, cpu: &Cpu, program: Option<&Program>) -> Diagnostic {
-    let message = match &finding.problem {
-        Problem::Unset { purpose, origin: source } => {
-            format!("this {purpose} {}, which nothing has set", origin(*source, program))
-        }
-        problem => format!("this {problem}"),
-    };
-    let diagnostic = at(finding.at, message, cpu, program);
-    match finding.problem {
-        Problem::Executes { target, .. } => {
-            match program.and_then(|program| program.line_at(target.linear())) {
-                Some(line) => diagnostic.note(line.span, "this would be executed"),
-                None => diagnostic,
-            }
-        }
-        _ => diagnostic,
+    let blame = |deed: String| blame(finding.at, &deed, cpu, program);
+    match &finding.problem {
+        Problem::Unset { purpose, origin: source } => blame(format!("{purpose} {}, which nothing has set", origin(*source, program))),
+        problem @ Problem::Executes { target, .. } => match program.and_then(|program| program.line_at(target.linear())) {
+            Some(line) => blame(problem.to_string()).note(line.span, "this would be executed"),
+            None => blame(problem.to_string()),
+        },
+        problem => blame(problem.to_string()),
     }
 }
 
@@ -74,34 +62,26 @@ pub(crate) fn origin(origin: Origin, program: Option<&Program>) -> String {
     }
 }
 
-/// An error about the instruction at `address`.
-pub(crate) fn at(
-    address: Address,
-    message: String,
-    cpu: &Cpu,
-    program: Option<&Program>,
-) -> Diagnostic {
-    let line = program.and_then(|program| program.line_at(address.linear()));
-    let place = format!("{address}, {}", instruction(cpu, address));
-    match line {
-        Some(line) if line.content == Content::Code => {
-            Diagnostic::error(line.span, format!("{message} (at {address})"))
-        }
-        _ => Diagnostic::error(line.map(|line| line.span), format!("{message} (at {place})")),
+/// The error that the instruction at `address` does `deed`.
+pub(crate) fn blame(address: Address, deed: &str, cpu: &Cpu, program: Option<&Program>) -> Diagnostic {
+    match program.and_then(|program| program.line_at(address.linear())) {
+        Some(line) if line.content == Content::Code => Diagnostic::error(line.span, format!("this line {deed} (at {address})")),
+        line => Diagnostic::error(line.map(|line| line.span), format!("the instruction at {} {deed}", place(cpu, address))),
     }
 }
 
-/// The instruction at `address` with its prefixes, as text and as bytes.
-pub fn instruction(cpu: &Cpu, address: Address) -> String {
-    let (bytes, mut text, mut len) = (cpu.read_bytes(address, 12), String::new(), 0);
-    while len < 6 {
-        let part =
-            unassemble(&bytes[len..], address.offset.wrapping_add(len as u16), Dialect::FreeDos);
-        text += &format!("{} {}", part.mnemonic, part.operands);
-        len += part.len;
-        if !part.is_prefix {
+/// An address and the instruction there, as in `0800:0100 (EB FE: JMP 0100)`.
+pub fn place(cpu: &Cpu, at: Address) -> String {
+    let bytes = cpu.read_bytes(at, 16);
+    let (mut length, mut words) = (0, Vec::new());
+    loop {
+        let part = unassemble(&bytes[length..], at.add(length as u16).offset, Dialect::FreeDos);
+        length += part.len;
+        words.push(format!("{} {}", part.mnemonic, part.operands).trim_end().to_owned());
+        if !part.is_prefix || length >= 8 {
             break;
         }
     }
-    text.trim_end().to_owned()
+    let hex: Vec<String> = bytes[..length].iter().map(|byte| format!("{byte:02X}")).collect();
+    format!("{at} ({}: {})", hex.join(" "), words.join(" "))
 }

@@ -93,7 +93,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn stopped(&self, stop: &Stop) -> Error {
-        self.program.failure(diagnosis::explain(stop, &self.pc, Some(self.program), self.max_steps))
+        self.program.failure(diagnosis::explain(stop, &self.pc, Some(self.program)))
     }
 
     /// Sets how many steps each call or run may take.

@@ -44,6 +44,11 @@ impl<'a> Prompt<'a> {
         Prompt { line, here, ..self }
     }
 
+    /// The dialect in which it assembles.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
     fn parser(&self) -> (Parser<'a>, &'a str) {
         (Parser::new(self.line, 0), split_comment(self.line).0)
     }

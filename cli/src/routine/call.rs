@@ -210,7 +210,7 @@ fn check_return(machine: &Machine<'_>, entry: u16, outcome: &Outcome) -> Vec<Dia
     for register in Reg16::ALL {
         if let Some(origin) = cpu.unset_in_word(register) {
             let message = format!(
-                "{} is returned with a value from {}, which nothing has set",
+                "leaves {} to be returned with a value from {}, which nothing has set",
                 register.name(),
                 diagnosis::origin(origin, Some(program))
             );
@@ -222,7 +222,7 @@ fn check_return(machine: &Machine<'_>, entry: u16, outcome: &Outcome) -> Vec<Dia
         Some(Err(error)) => findings.push(error.clone()),
         Some(Ok(contract)) => findings.extend(contract.breaches(outcome).map(|register| {
             let (name, before, after) = (register.name(), outcome.before.word(register), outcome.word(register));
-            at(cpu.last_writer(register), format!("{name} is changed from {before:04X} to {after:04X}, which `;@changes` does not allow"))
+            at(cpu.last_writer(register), format!("changes {name} from {before:04X} to {after:04X}, which `;@changes` does not allow"))
                 .note(contract.span, "the routine may change only these")
                 .help(format!("save and restore {name}, or add it to the list"))
         })),

@@ -48,13 +48,17 @@ impl Options {
         })
     }
 
-    /// Builds `paths` and shows the warnings.
     pub fn build(&self, paths: &[PathBuf]) -> Result<&'static Program> {
-        let program = self.prepare(paths)?.build()?;
-        messages::show(&program.warnings());
-        // It is wanted until the process ends, and freeing it line by line would only take time.
-        Ok(Box::leak(Box::new(program)))
+        finish(self.prepare(paths)?)
     }
+}
+
+/// Builds, and shows the warnings.
+pub fn finish(build: Build) -> Result<&'static Program> {
+    let program = build.build()?;
+    messages::show(&program.warnings());
+    // It is wanted until the process ends, and freeing it line by line would only take time.
+    Ok(Box::leak(Box::new(program)))
 }
 
 impl Listings {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod guest;
 mod listings;
 mod messages;
 mod terminal;

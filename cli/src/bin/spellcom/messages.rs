@@ -29,7 +29,7 @@ impl MessageFormat {
     }
 }
 
-pub fn format() -> Format {
+fn format() -> Format {
     FORMAT.get().copied().unwrap_or(Format::Coloured)
 }
 
@@ -40,9 +40,9 @@ pub fn show(report: &Report) {
     }
 }
 
-/// An error that has no place in a listing.
-pub fn error(message: impl Into<String>) {
-    show(&Report::new(&Sources::default(), [Diagnostic::error(None, message)]));
+/// One diagnostic, whose spans, if it has any, point into `sources`.
+pub fn show_one(diagnostic: Diagnostic, sources: Option<&Sources>) {
+    show(&Report::new(sources.unwrap_or(&Sources::default()), [diagnostic]));
 }
 
 /// Says why a command failed, and gives the exit status.
@@ -56,7 +56,7 @@ pub fn failure(cause: &anyhow::Error) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         Some(spellcom::Error::Build(report) | spellcom::Error::Run(report)) => show(report),
-        _ => error(format!("{cause:#}")),
+        _ => show_one(Diagnostic::error(None, format!("{cause:#}")), None),
     }
     ExitCode::FAILURE
 }

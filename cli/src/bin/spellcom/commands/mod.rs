@@ -3,6 +3,7 @@
 mod build;
 mod call;
 mod check;
+mod debug;
 mod disasm;
 mod export;
 mod generate;
@@ -47,6 +48,9 @@ pub enum Command {
     /// Run every ;@test line
     #[command(after_help = "A test is a comment:\n  ;@test DOUBLE AX=2 => AX=4 CF=0\n\nExample:\n  spellcom test maths.dbg --junit results.xml")]
     Test(test::Args),
+    /// The DEBUG prompt, typed at or piped to
+    #[command(after_help = "Examples:\n  spellcom debug hello.dbg          then `g GREET`, `t`, `d TEXT`, or `?` for the rest\n  spellcom debug --script patch.txt")]
+    Debug(debug::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(spellcom completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -66,6 +70,7 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Call(args) => call::run(args),
             Command::Test(args) => test::run(args),
+            Command::Debug(args) => debug::run(args),
             Command::Completions { shell } => generate::completions(shell),
             Command::Man => generate::man(),
         }

@@ -1,32 +1,31 @@
-//! `spellcom run`: one COM program, from loading it to its exit status.
+//! `spellcom run`: one program, from loading it to its exit status.
 
+mod profile;
 mod screenshot;
-mod stop;
 
 use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
-use spellcom_emulator::cpu::Model;
-use spellcom_emulator::pc::{Config, Drive, Keys, MAX_PROGRAM_SIZE, Pc, cp437};
+use anyhow::{Context, Result};
+use spellcom::emulator::pc::{Cause, Fault, Keys, Pc, Stop};
+use spellcom::{Program, diagnosis};
 
-use crate::terminal::Session;
-use crate::{files, messages};
+use crate::guest::{self, Guest, MachineOptions};
+use crate::terminal::{Ending, Session};
+use crate::{files, listings, messages};
+
+const STEP_LIMIT: u8 = 124;
+const CANNOT_GO_ON: u8 = 125;
+/// As shells have it: 128 plus the signal.
+const SIGNALLED: u8 = 128;
+const CONTROL_C: u8 = SIGNALLED + 2;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that is drive C:; nothing outside it can be reached
-    #[arg(long, default_value = ".")]
-    dir: PathBuf,
-
-    /// Stop with status 124 after this many steps, 0 for never [default: 5000000000, or never on a terminal]
-    #[arg(long, value_name = "N")]
-    max_steps: Option<u64>,
-
-    /// The processor
-    #[arg(long, default_value = "80186")]
-    cpu: Chip,
+    #[command(flatten)]
+    machine: MachineOptions,
 
     /// Type text and named keys, such as 'yes<Enter><Up*3><Wait*500><Esc>'
     #[arg(long, allow_hyphen_values = true)]
@@ -36,68 +35,69 @@ pub struct Args {
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
 
-    /// The COM file, and then its arguments
+    /// Stop at a use of memory that nothing set, or at executing data or a gap
+    #[arg(long)]
+    strict: bool,
+
+    /// Then show, on standard error, where an 8088 would have spent its time
+    #[arg(long)]
+    profile: bool,
+
+    #[command(flatten)]
+    options: listings::Options,
+
+    /// The COM file or the listing, and then its arguments
     #[arg(required = true, trailing_var_arg = true, value_names = ["PROGRAM", "ARGS"], num_args = 1..)]
     command: Vec<OsString>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Chip {
-    #[value(name = "8088")]
-    I8088,
-    #[value(name = "80186")]
-    I80186,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
-    let outcome = load(&args).and_then(|pc| execute(pc, &args));
     // Any lower status could be the program's own errorlevel.
-    Ok(outcome.unwrap_or_else(|error| {
+    Ok(ExitCode::from(execute(&args).unwrap_or_else(|error| {
         messages::failure(&error);
-        ExitCode::from(stop::CANNOT_GO_ON)
-    }))
+        CANNOT_GO_ON
+    })))
 }
 
-fn load(args: &Args) -> Result<Pc> {
-    let model = match args.cpu {
-        Chip::I8088 => Model::I8088,
-        Chip::I80186 => Model::I80186,
+fn execute(args: &Args) -> Result<u8> {
+    let (path, tail) = (Path::new(&args.command[0]), guest::tail(&args.command[1..])?);
+    let mut pc = args.machine.machine(args.strict)?;
+    let guest = Guest::read(path, &args.machine.dir, &args.options)?;
+    let loaded = match guest.program {
+        Some(program) => program.load_into(&mut pc, &tail).map(drop),
+        None => pc.load(&guest.name, &guest.bytes, &tail).map_err(Into::into),
     };
-    let drive = Drive::open(&args.dir)
-        .with_context(|| format!("cannot use {} as drive C:", args.dir.display()))?;
-    let mut pc = Pc::new(Config { model, drive: Some(drive), ..Config::default() });
-    let path = Path::new(&args.command[0]);
-    let name = path.file_name().unwrap_or_default();
-    pc.load(&name.to_string_lossy(), &program(args)?, &tail(&args.command[1..])?)
-        .with_context(|| format!("cannot run {}", path.display()))?;
-    if let Some(keys) = &args.keys {
-        pc.type_keys(keys);
+    loaded.with_context(|| format!("cannot run {}", path.display()))?;
+    args.keys.iter().for_each(|keys| pc.type_keys(keys));
+    if args.profile {
+        pc.cpu_mut().enable_profile();
     }
-    Ok(pc)
-}
 
-/// The program's bytes: from the path as given or, failing that, from drive C:.
-fn program(args: &Args) -> Result<Vec<u8>> {
-    let path = Path::new(&args.command[0]);
-    files::read(path, MAX_PROGRAM_SIZE)
-        .or_else(|error| files::read(&args.dir.join(path), MAX_PROGRAM_SIZE).or(Err(error)))
-}
-
-/// The command tail: each argument after a space, in code page 437.
-fn tail(arguments: &[OsString]) -> Result<Vec<u8>> {
-    let text: String = arguments.iter().map(|word| format!(" {}", word.display())).collect();
-    let byte = |character| {
-        cp437::byte(character)
-            .ok_or_else(|| anyhow!("{character:?} in the arguments is not in code page 437"))
-    };
-    text.chars().map(byte).collect()
-}
-
-fn execute(mut pc: Pc, args: &Args) -> Result<ExitCode> {
-    let ending = Session::new().run(&mut pc, args.max_steps);
-    let status = stop::report(&pc, ending);
+    let ending = Session::new().run(&mut pc, args.machine.max_steps);
+    let status = report(ending, &pc, guest.program);
+    if args.profile {
+        std::io::stderr().write_all(profile::render(pc.cpu(), guest.program)?.as_bytes())?;
+    }
     if let Some(path) = &args.screenshot {
+        guest.program.iter().try_for_each(|program| files::protect_listings(program, path))?;
         files::write(path, &screenshot::png(&pc.last_screen())?)?;
     }
-    Ok(ExitCode::from(status))
+    Ok(status)
+}
+
+/// Says what there is to say about an ending, and gives the exit status.
+fn report(ending: Ending, pc: &Pc, program: Option<&Program>) -> u8 {
+    let (status, stop) = match ending {
+        Ending::Signal(signal) => return SIGNALLED + signal,
+        Ending::Stop(Stop::Exit(errorlevel)) => return errorlevel,
+        Ending::Stop(Stop::ControlC) => return CONTROL_C,
+        // Whoever reads the output has seen enough of it.
+        Ending::Stop(Stop::Fault(Fault { cause: Cause::Host(ErrorKind::BrokenPipe), .. })) => return 0,
+        Ending::Stop(stop @ Stop::Limit) => (STEP_LIMIT, stop),
+        Ending::Stop(stop) => (CANNOT_GO_ON, stop),
+    };
+    let wants_keys = matches!(stop, Stop::Fault(Fault { cause: Cause::NoKey, .. })) || stop == Stop::Limit && pc.wants_keys();
+    let error = diagnosis::explain(&stop, pc, program).help_if(wants_keys.then_some("type keys with --keys"));
+    messages::show_one(error, program.map(|program| program.assembly().sources()));
+    status
 }

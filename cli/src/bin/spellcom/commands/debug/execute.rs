@@ -1,0 +1,81 @@
+//! `g`, `t` and `p`.
+
+use std::io;
+
+use spellcom::diagnosis;
+use spellcom::emulator::cpu::{Address, Reg16};
+use spellcom::emulator::pc::Stop;
+
+use super::session::{Done, Failure, Session};
+use crate::terminal::{self, DEFAULT_LIMIT, Ending};
+
+const MAX_BREAKPOINTS: usize = 10;
+
+impl Session {
+    pub fn go(&mut self, start: Option<Address>, breakpoints: &[Address]) -> Done {
+        if breakpoints.len() > MAX_BREAKPOINTS {
+            return Err(Failure::Refused("bp Error", format!("`g` takes at most {MAX_BREAKPOINTS} breakpoints")));
+        }
+        start.into_iter().for_each(|start| self.pc.cpu_mut().jump(start));
+        self.resume(Some(breakpoints)).map(drop)
+    }
+
+    /// Takes `count` steps. If it `proceeds`, a call, an interrupt, a loop or a repeat is one step.
+    pub fn trace(&mut self, start: Option<Address>, count: Option<u16>, proceeds: bool) -> Done {
+        start.into_iter().for_each(|start| self.pc.cpu_mut().jump(start));
+        for _ in 0..count.unwrap_or(1).max(1) {
+            let parts = self.current_instruction();
+            let comes_back = |name: &str| ["CALL", "INT", "LOOP", "REP"].iter().any(|start| name.starts_with(start));
+            let after = parts.last().map(|(at, last)| [at.add(last.len as u16)]).filter(|_| proceeds && parts.iter().any(|(_, part)| comes_back(part.mnemonic)));
+            if !self.resume(after.as_ref().map(|after| &after[..]))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs to one of `breakpoints`, or with none for one step, and shows where that has led.
+    /// Returns whether the program can go on.
+    fn resume(&mut self, breakpoints: Option<&[Address]>) -> Result<bool, Failure> {
+        let cpu = self.pc.cpu();
+        let before = (Reg16::ALL.map(|register| cpu.word(register)), cpu.flags(), cpu.position());
+        let linear: Vec<u32> = breakpoints.into_iter().flatten().map(|at| at.linear()).collect();
+        self.pc.cpu_mut().set_breakpoints(&linear);
+        let (stop, is_interrupted) = self.execute(breakpoints.is_none())?;
+        let cpu = self.pc.cpu_mut();
+        match stop {
+            // DEBUG shows the registers that it last saved, not those that the program ended with.
+            Some(Stop::Exit(_) | Stop::ControlC) => {
+                Reg16::ALL.into_iter().zip(before.0).for_each(|(register, value)| cpu.set_word(register, value));
+                cpu.set_flags(before.1);
+                cpu.jump(before.2);
+                self.console.say("\nProgram terminated normally")?;
+                return Ok(false);
+            }
+            Some(Stop::Int3(at)) if breakpoints.is_some() => cpu.jump(at),
+            _ => {}
+        }
+        self.console.say("")?;
+        self.show_registers()?;
+        match stop {
+            None | Some(Stop::Breakpoint) => Ok(true),
+            Some(Stop::Int3(_)) => Ok(breakpoints.is_none()),
+            Some(Stop::Limit) if is_interrupted => Ok(false),
+            Some(stop) => Err(Failure::Stopped(Box::new(diagnosis::explain(&stop, &self.pc, self.program)))),
+        }
+    }
+
+    /// Also says whether Ctrl-C is what stopped it.
+    fn execute(&mut self, is_one_step: bool) -> io::Result<(Option<Stop>, bool)> {
+        if !self.console.is_interactive() {
+            let limit = self.max_steps.map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
+            let stop = if is_one_step { self.pc.step(&mut self.console) } else { Some(self.pc.run(&mut self.console, limit)) };
+            return Ok((stop, false));
+        }
+        self.console.flush()?;
+        Ok(match terminal::Session::new().run(&mut self.pc, self.max_steps) {
+            Ending::Stop(stop) => (Some(stop), false),
+            Ending::Signal(_) => (Some(Stop::Limit), true),
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! `r`: showing and setting registers and flags.
+
+use std::io;
+
+use spellcom::emulator::cpu::Reg16::{AX, BP, BX, CS, CX, DI, DS, DX, ES, SI, SP, SS};
+use spellcom::emulator::cpu::{Address, Flags, Reg16};
+
+use super::session::{Done, Failure, Session};
+
+/// Each flag, and DEBUG's codes for it when clear and when set.
+const FLAGS: [(Flags, [&str; 2]); 8] = [
+    (Flags::OF, ["NV", "OV"]),
+    (Flags::DF, ["UP", "DN"]),
+    (Flags::IF, ["DI", "EI"]),
+    (Flags::SF, ["PL", "NG"]),
+    (Flags::ZF, ["NZ", "ZR"]),
+    (Flags::AF, ["NA", "AC"]),
+    (Flags::PF, ["PO", "PE"]),
+    (Flags::CF, ["NC", "CY"]),
+];
+
+pub fn named(name: &str) -> Option<Reg16> {
+    Reg16::ALL.into_iter().find(|register| register.name() == name)
+}
+
+impl Session {
+    pub fn show_registers(&mut self) -> io::Result<()> {
+        let cpu = self.pc.cpu();
+        let row = |registers: &[Reg16]| registers.iter().map(|&register| format!("{}={:04X}  ", register.name(), cpu.word(register))).collect::<String>();
+        let rows = format!("{}\n{}IP={:04X}   {}", row(&[AX, BX, CX, DX, SP, BP, SI, DI]), row(&[DS, ES, SS, CS]), cpu.position().offset, self.flag_codes());
+        self.console.say(rows)?;
+        self.show_current_instruction()
+    }
+
+    fn flag_codes(&self) -> String {
+        let flags = self.pc.cpu().flags();
+        FLAGS.iter().map(|(flag, codes)| format!("{} ", codes[usize::from(flags.contains(*flag))])).collect()
+    }
+
+    /// Sets a register or IP to `value`, or asks for one.
+    pub fn register(&mut self, name: &'static str, value: Option<u16>) -> Done {
+        let cpu = self.pc.cpu_mut();
+        match (named(name), value) {
+            (Some(register), Some(value)) => cpu.set_word(register, value),
+            (None, Some(value)) => cpu.jump(Address::new(cpu.word(CS), value)),
+            (register, None) => {
+                let old = register.map_or(cpu.position().offset, |register| cpu.word(register));
+                self.console.say(format_args!("{name} {old:04X}"))?;
+                self.follow_up(":", |session, prompt, _| session.register(name, Some(prompt.as_word()?)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the flags that `codes` name, or asks for some.
+    pub fn flags(&mut self, codes: &str) -> Done {
+        let letters: Vec<u8> = codes.bytes().take_while(|letter| *letter != b';').filter(|letter| !b" \t,".contains(letter)).collect();
+        if letters.is_empty() {
+            self.follow_up(&format!("{} -", self.flag_codes()), |session, _, line| session.flags(line))?;
+            return Ok(());
+        }
+        let (mut flags, mut seen) = (self.pc.cpu().flags(), Flags::empty());
+        for code in letters.chunks(2) {
+            let meaning = |(flag, codes): &(Flags, [&str; 2])| codes.iter().position(|known| known.as_bytes().eq_ignore_ascii_case(code)).map(|state| (*flag, state == 1));
+            let (flag, is_set) = FLAGS.iter().find_map(meaning).ok_or_else(|| Failure::Refused("bf Error", format!("`{}` is not the code of a flag", code.escape_ascii())))?;
+            if seen.contains(flag) {
+                return Err(Failure::Refused("df Error", format!("`{}` is the second code for its flag", code.escape_ascii())));
+            }
+            seen |= flag;
+            flags.set(flag, is_set);
+        }
+        self.pc.cpu_mut().set_flags(flags);
+        Ok(())
+    }
+}
