@@ -16,14 +16,20 @@ pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>) -> Diagnostic {
         Diagnostic::error(line.map(|line| line.span), format!("{what} at {}", place(cpu, address)))
     };
     match (stop, cpu.unbalanced_return()) {
-        (Stop::Finding(finding @ Finding { problem: Problem::Overrun { .. }, .. }), _) | (Stop::Finding(finding), None) => found(finding, cpu, program),
+        (Stop::Finding(finding @ Finding { problem: Problem::Overrun { .. }, .. }), _)
+        | (Stop::Finding(finding), None) => found(finding, cpu, program),
         // A return through the wrong word is the cause of whatever came after it.
         (_, Some(finding)) => found(&finding, cpu, program),
-        (Stop::Fault(Fault { at: address, cause: Cause::Instruction(unsupported) }), _) => Diagnostic { message: unsupported.to_string(), ..at(*address, "") },
+        (Stop::Fault(Fault { at: address, cause: Cause::Instruction(unsupported) }), _) => {
+            Diagnostic { message: unsupported.to_string(), ..at(*address, "") }
+        }
         (Stop::Fault(fault), _) => at(fault.at, &fault.cause.to_string()),
-        (Stop::Limit, _) => at(pc.position(), "step limit reached").help("unless this is an endless loop, raise --max-steps"),
+        (Stop::Limit, _) => at(pc.position(), "step limit reached")
+            .help("unless this is an endless loop, raise --max-steps"),
         (Stop::Int3(address), _) => at(*address, "INT 3 with no handler"),
-        (Stop::Exit(level), _) => at(pc.position(), &format!("the program ended too soon, with errorlevel {level},")),
+        (Stop::Exit(level), _) => {
+            at(pc.position(), &format!("the program ended too soon, with errorlevel {level},"))
+        }
         (Stop::ControlC, _) => at(pc.position(), "Ctrl-C ended the program"),
         (Stop::Breakpoint, _) => at(pc.position(), "breakpoint reached"),
     }
@@ -32,11 +38,15 @@ pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>) -> Diagnostic {
 fn found(finding: &Finding, cpu: &Cpu, program: Option<&Program>) -> Diagnostic {
     let blame = |deed: String| blame(finding.at, &deed, cpu, program);
     match &finding.problem {
-        Problem::Unset { purpose, origin: source } => blame(format!("{purpose} {}, which nothing has set", origin(*source, program))),
-        problem @ Problem::Executes { target, .. } => match program.and_then(|program| program.line_at(target.linear())) {
-            Some(line) => blame(problem.to_string()).note(line.span, "this would be executed"),
-            None => blame(problem.to_string()),
-        },
+        Problem::Unset { purpose, origin: source } => {
+            blame(format!("{purpose} {}, which nothing has set", origin(*source, program)))
+        }
+        problem @ Problem::Executes { target, .. } => {
+            match program.and_then(|program| program.line_at(target.linear())) {
+                Some(line) => blame(problem.to_string()).note(line.span, "this would be executed"),
+                None => blame(problem.to_string()),
+            }
+        }
         problem => blame(problem.to_string()),
     }
 }
@@ -63,10 +73,20 @@ pub(crate) fn origin(origin: Origin, program: Option<&Program>) -> String {
 }
 
 /// The error that the instruction at `address` does `deed`.
-pub(crate) fn blame(address: Address, deed: &str, cpu: &Cpu, program: Option<&Program>) -> Diagnostic {
+pub(crate) fn blame(
+    address: Address,
+    deed: &str,
+    cpu: &Cpu,
+    program: Option<&Program>,
+) -> Diagnostic {
     match program.and_then(|program| program.line_at(address.linear())) {
-        Some(line) if line.content == Content::Code => Diagnostic::error(line.span, format!("this line {deed} (at {address})")),
-        line => Diagnostic::error(line.map(|line| line.span), format!("the instruction at {} {deed}", place(cpu, address))),
+        Some(line) if line.content == Content::Code => {
+            Diagnostic::error(line.span, format!("this line {deed} (at {address})"))
+        }
+        line => Diagnostic::error(
+            line.map(|line| line.span),
+            format!("the instruction at {} {deed}", place(cpu, address)),
+        ),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::image::Image;
 use crate::isa::{Misfit, explain};
 use crate::layout::{Fault, Layout};
 use crate::program::{Definition, Kind, Program};
-use crate::syntax::{Expr, Scope};
+use crate::syntax::{Expr, Scope, Unit};
 
 /// A layout, its bytes, and what is wrong with them.
 pub(crate) struct Checked {
@@ -100,6 +100,9 @@ impl Checker<'_> {
             }
             self.is_guess.push(is_guess);
             is_guess |= matches!(statement.kind, Kind::Broken);
+            if let Kind::Data(Unit::Word | Unit::Dword, items) = &statement.kind {
+                self.lone_characters(index, items);
+            }
             let Some(instruction) = statement
                 .instruction()
                 .filter(|_| layout.code[index].is_empty() && !self.report.is_full())
@@ -124,6 +127,17 @@ impl Checker<'_> {
                 }
             };
             error.into_iter().for_each(|error| self.report.add(error));
+        }
+    }
+
+    /// Other assemblers make a word of `DW 'X'`. DEBUG places one byte, and the rest go out of step.
+    fn lone_characters(&mut self, index: usize, items: &[Expr]) {
+        let scope = self.layout.at(self.program, index);
+        for item in items.iter().filter(|item| scope.text(item).is_some_and(|text| text.len() == 1))
+        {
+            let unpadded =
+                Diagnostic::warning(item.span, "a string is not padded, so this places one byte");
+            self.report.add(unpadded.help("put it in parentheses to make a number of it"));
         }
     }
 

@@ -53,7 +53,11 @@ pub(super) fn check_includes(program: &Program, layout: &Layout, report: &mut Re
                 if let Some(region) =
                     regions.find(|region| region.has_moved(layout) && is_address(region))
                 {
-                    report.add(unmarked_address(program, number.expr.span, value, region));
+                    let origin = program.statements[program.statements[index].origin as usize].span;
+                    report.add(
+                        unmarked_address(program, number.expr.span, value, region)
+                            .note(origin, "a file that is written with labels needs no origin"),
+                    );
                 }
             }
             // Moving can change the size of a jump, and with it the distance between blocks.

@@ -102,10 +102,22 @@ impl<'a> Prompt<'a> {
         self.word_of(&parser.whole_expr(code)?)
     }
 
-    /// The line as a list of bytes and strings.
+    /// The line as a list of bytes and strings, or of words if it starts with DW.
     pub fn as_bytes(&self) -> Read<Vec<u8>> {
         let (parser, code) = self.parser();
-        self.bytes_of(&parser.whole_list(code)?)
+        match self.wide_list() {
+            Some((unit, items)) => self.known(self.list(&items, unit)),
+            None => self.bytes_of(&parser.whole_list(code)?),
+        }
+    }
+
+    fn wide_list(&self) -> Option<(Unit, Box<[Expr]>)> {
+        let (parser, code) = self.parser();
+        let is_wide = code.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("DW "));
+        match is_wide.then(|| parser.code(code))?? {
+            Ok(Code::Data(unit, items)) => Some((unit, items)),
+            _ => None,
+        }
     }
 
     /// Whether the line is a list rather than one number: it has a string or several items.
@@ -115,7 +127,8 @@ impl<'a> Prompt<'a> {
             self.text(item).is_some() && !code.starts_with('\'')
                 || self.text(item).is_some_and(|text| text.len() != 1)
         };
-        parser.whole_list(code).is_ok_and(|items| items.len() > 1 || is_text(&items[0]))
+        self.wide_list().is_some()
+            || parser.whole_list(code).is_ok_and(|items| items.len() > 1 || is_text(&items[0]))
     }
 
     /// The value of an expression in the line.

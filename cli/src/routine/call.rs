@@ -187,10 +187,10 @@ impl<'m, 'p> Call<'m, 'p> {
 /// What is wrong with the state in which the routine at `entry` has returned.
 fn check_return(machine: &Machine<'_>, entry: u16, outcome: &Outcome) -> Vec<Diagnostic> {
     let (cpu, program) = (machine.pc.cpu(), machine.program);
-    let at = |address: Option<Address>, message: String| {
-        diagnosis::at(
+    let at = |address: Option<Address>, deed: String| {
+        diagnosis::blame(
             address.or(cpu.last_executed()).unwrap_or(cpu.position()),
-            message,
+            &deed,
             cpu,
             Some(program),
         )

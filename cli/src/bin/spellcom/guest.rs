@@ -11,6 +11,9 @@ use spellcom::emulator::pc::{Config, Drive, Pc, cp437};
 
 use crate::{files, listings};
 
+/// The step limit where nobody is there to press Ctrl-C.
+pub const DEFAULT_LIMIT: u64 = 5_000_000_000;
+
 #[derive(clap::Args)]
 pub struct MachineOptions {
     /// The folder that is drive C:; nothing outside it can be reached
@@ -40,7 +43,8 @@ impl MachineOptions {
             Chip::I8088 => Model::I8088,
             Chip::I80186 => Model::I80186,
         };
-        let drive = Drive::open(&self.dir).with_context(|| format!("cannot use {} as drive C:", self.dir.display()))?;
+        let drive = Drive::open(&self.dir)
+            .with_context(|| format!("cannot use {} as drive C:", self.dir.display()))?;
         Ok(Pc::new(Config { model, drive: Some(drive), checker, ..Config::default() }))
     }
 }
@@ -60,10 +64,18 @@ impl Guest {
         let path = if !path.exists() && on_drive.exists() { &on_drive } else { path };
         let bytes = files::read(path, MAX_SOURCE_BYTES)?;
         if !is_listing(path, &bytes) {
-            return Ok(Guest { name: path.file_name().unwrap_or_default().display().to_string(), bytes, program: None });
+            return Ok(Guest {
+                name: path.file_name().unwrap_or_default().display().to_string(),
+                bytes,
+                program: None,
+            });
         }
         // A pipe cannot be read twice, and has no folder to look for includes in.
-        let build = if path.is_file() { options.prepare(&[path.into()])? } else { options.prepare(&[])?.text(listings::STANDARD_INPUT, bytes) };
+        let build = if path.is_file() {
+            options.prepare(&[path.into()])?
+        } else {
+            options.prepare(&[])?.text(listings::STANDARD_INPUT, bytes)
+        };
         let program = listings::finish(build)?;
         Ok(Guest { name: program.name(), bytes: program.bytes().into(), program: Some(program) })
     }
@@ -71,16 +83,27 @@ impl Guest {
 
 /// By its ending where that says, else by whether it is lines of text.
 fn is_listing(path: &Path, bytes: &[u8]) -> bool {
-    match path.extension().and_then(|ending| ending.to_str()).map(str::to_ascii_lowercase).as_deref() {
+    match path
+        .extension()
+        .and_then(|ending| ending.to_str())
+        .map(str::to_ascii_lowercase)
+        .as_deref()
+    {
         Some("com" | "exe" | "bin") => false,
         Some("dbg" | "scr" | "txt") => true,
-        _ => bytes.contains(&b'\n') && bytes.iter().all(|byte| *byte >= b' ' || b"\t\r\n\x1A".contains(byte)),
+        _ => {
+            bytes.contains(&b'\n')
+                && bytes.iter().all(|byte| *byte >= b' ' || b"\t\r\n\x1A".contains(byte))
+        }
     }
 }
 
 /// The command tail: each argument after a space, in code page 437.
 pub fn tail(arguments: &[OsString]) -> Result<Vec<u8>> {
     let text: String = arguments.iter().map(|word| format!(" {}", word.display())).collect();
-    let byte = |character| cp437::byte(character).ok_or_else(|| anyhow!("{character:?} in the arguments is not in code page 437"));
+    let byte = |character| {
+        cp437::byte(character)
+            .ok_or_else(|| anyhow!("{character:?} in the arguments is not in code page 437"))
+    };
     text.chars().map(byte).collect()
 }

@@ -50,12 +50,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut machine = args.options.build(&[args.listing])?.machine()?;
     machine.set_max_steps(args.limit.steps());
     let outcome = machine.call(&args.label).inputs(&args.inputs.join(" ")).run()?;
-    files::print(if args.json { format!("{:#}\n", as_json(&outcome)) } else { as_text(&outcome)? })?;
+    files::print(if args.json {
+        format!("{:#}\n", as_json(&outcome))
+    } else {
+        as_text(&outcome)?
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn flags(outcome: &Outcome) -> impl Iterator<Item = (&'static str, u8)> {
-    (Flags::all() - Flags::TF).iter_names().map(|(name, flag)| (name, outcome.flags().contains(flag).into()))
+    (Flags::all() - Flags::TF)
+        .iter_names()
+        .map(|(name, flag)| (name, outcome.flags().contains(flag).into()))
 }
 
 fn hex(bytes: &[u8]) -> String {
@@ -67,20 +73,39 @@ fn text(bytes: &[u8]) -> String {
 }
 
 fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
-    let changed: Vec<String> = outcome.changed().map(|register| format!("{}={:04X}", register.name(), outcome.word(register))).collect();
-    let flags: Vec<String> = flags(outcome).map(|(name, state)| format!("{name}={state}")).collect();
-    let mut shown = format!("changed  {}\nflags    {}\n", if changed.is_empty() { "nothing".into() } else { changed.join(" ") }, flags.join(" "));
+    let changed: Vec<String> = outcome
+        .changed()
+        .map(|register| format!("{}={:04X}", register.name(), outcome.word(register)))
+        .collect();
+    let flags: Vec<String> =
+        flags(outcome).map(|(name, state)| format!("{name}={state}")).collect();
+    let mut shown = format!(
+        "changed  {}\nflags    {}\n",
+        if changed.is_empty() { "nothing".into() } else { changed.join(" ") },
+        flags.join(" ")
+    );
     for buffer in &outcome.buffers {
         for (row, bytes) in buffer.bytes.chunks(16).enumerate() {
-            let title = if row == 0 { format!("[{}]", buffer.register.name()) } else { String::new() };
-            writeln!(shown, "{title:8} {:04X}  {:47}  {}", usize::from(buffer.offset) + 16 * row, hex(bytes), text(bytes))?;
+            let title =
+                if row == 0 { format!("[{}]", buffer.register.name()) } else { String::new() };
+            writeln!(
+                shown,
+                "{title:8} {:04X}  {:47}  {}",
+                usize::from(buffer.offset) + 16 * row,
+                hex(bytes),
+                text(bytes)
+            )?;
         }
     }
     if !outcome.output.is_empty() {
         writeln!(shown, "output   {}", bytes_as_list(&outcome.output))?;
     }
     let plural = if outcome.steps == 1 { "" } else { "s" };
-    writeln!(shown, "took     {} instruction{plural}, about {} cycles on an 8088", outcome.steps, outcome.cycles)?;
+    writeln!(
+        shown,
+        "took     {} instruction{plural}, about {} cycles on an 8088",
+        outcome.steps, outcome.cycles
+    )?;
     Ok(shown)
 }
 

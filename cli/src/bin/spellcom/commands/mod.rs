@@ -46,10 +46,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  spellcom call str2seed.dbg STR2SEED 'SI=\"Hel lo!\",0'")]
     Call(call::Args),
     /// Run every ;@test line
-    #[command(after_help = "A test is a comment:\n  ;@test DOUBLE AX=2 => AX=4 CF=0\n\nExample:\n  spellcom test maths.dbg --junit results.xml")]
+    #[command(
+        after_help = "A test is a comment:\n  ;@test DOUBLE AX=2 => AX=4 CF=0\n\nExample:\n  spellcom test maths.dbg --junit results.xml"
+    )]
     Test(test::Args),
     /// The DEBUG prompt, typed at or piped to
-    #[command(after_help = "Examples:\n  spellcom debug hello.dbg          then `g GREET`, `t`, `d TEXT`, or `?` for the rest\n  spellcom debug --script patch.txt")]
+    #[command(
+        after_help = "Examples:\n  spellcom debug hello.dbg          then `g GREET`, `t`, `d TEXT`, or `?` for the rest\n  spellcom debug --script patch.txt"
+    )]
     Debug(debug::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(spellcom completions bash)")]

@@ -35,7 +35,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let program = args.listings.build()?;
     let count = program.tests().count();
     if count == 0 {
-        bail!("there are no tests in {}; a test is a comment such as `;@test DOUBLE AX=2 => AX=4`", args.listings.paths[0].display());
+        bail!(
+            "there are no tests in {}; a test is a comment such as `;@test DOUBLE AX=2 => AX=4`",
+            args.listings.paths[0].display()
+        );
     }
     args.junit.iter().try_for_each(|path| files::protect_listings(program, path))?;
     let mut machine = program.machine()?;
@@ -47,10 +50,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         format!("{style}{word}{style:#}")
     };
     let verdicts = [paint(AnsiColor::Red, "FAILED"), paint(AnsiColor::Green, "ok")];
-    let (mut stdout, is_watched) = (BufWriter::new(io::stdout().lock()), io::stdout().is_terminal());
+    let (mut stdout, is_watched) =
+        (BufWriter::new(io::stdout().lock()), io::stdout().is_terminal());
     // A reader that has gone must not turn a failure into a pass, so the tests go on regardless.
-    let mut printed = writeln!(stdout, "\nrunning {count} test{}", if count == 1 { "" } else { "s" });
-    let (mut suite, mut failures, started) = (TestSuite::new(program.default_name()), Vec::new(), Instant::now());
+    let mut printed =
+        writeln!(stdout, "\nrunning {count} test{}", if count == 1 { "" } else { "s" });
+    let (mut suite, mut failures, started) =
+        (TestSuite::new(program.default_name()), Vec::new(), Instant::now());
     for test in program.tests() {
         let (name, began) = (name(&test), Instant::now());
         let failure = match test.run(&mut machine) {
@@ -58,7 +64,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             Err(Error::Run(report)) => Some(report),
             Err(other) => return Err(other.into()),
         };
-        printed = printed.and_then(|()| writeln!(stdout, "test {name} ... {}", verdicts[usize::from(failure.is_none())]));
+        printed = printed.and_then(|()| {
+            writeln!(stdout, "test {name} ... {}", verdicts[usize::from(failure.is_none())])
+        });
         printed = printed.and_then(|()| if is_watched { stdout.flush() } else { Ok(()) });
         if args.junit.is_some() {
             let mut case = TestCase::new(&name, status(failure.as_ref()));
@@ -70,25 +78,39 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     printed = printed.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush());
     failures.iter().take(MAX_EXPLAINED).for_each(|(_, report)| messages::show(report));
     if let Some(path) = &args.junit {
-        files::write(path, quick_junit::Report::new("spellcom").add_test_suite(suite).to_string()?.as_bytes())?;
+        files::write(
+            path,
+            quick_junit::Report::new("spellcom").add_test_suite(suite).to_string()?.as_bytes(),
+        )?;
     }
 
     let names: String = failures.iter().map(|(name, _)| format!("    {name}\n")).collect();
     let (failed, verdict) = (failures.len(), &verdicts[usize::from(failures.is_empty())]);
     let list = if failed > 0 { format!("failures:\n{names}\n") } else { names };
-    let summary = format!("{list}test result: {verdict}. {} passed; {failed} failed; finished in {:.2}s\n", count - failed, started.elapsed().as_secs_f64());
+    let summary = format!(
+        "{list}test result: {verdict}. {} passed; {failed} failed; finished in {:.2}s\n",
+        count - failed,
+        started.elapsed().as_secs_f64()
+    );
     printed = printed.and_then(|()| writeln!(stdout, "{summary}")).and_then(|()| stdout.flush());
     if failed > 0 { Ok(ExitCode::FAILURE) } else { Ok(printed.map(|()| ExitCode::SUCCESS)?) }
 }
 
 fn name(test: &Test<'_>) -> String {
     let (at, call) = (test.location(), test.text());
-    printable(&format!("{}:{} {}", at.file, at.line, &call[..call.floor_char_boundary(60)].split(" =>").next().unwrap_or(call)))
+    printable(&format!(
+        "{}:{} {}",
+        at.file,
+        at.line,
+        &call[..call.floor_char_boundary(60)].split(" =>").next().unwrap_or(call)
+    ))
 }
 
 fn status(failure: Option<&Report>) -> TestCaseStatus {
     let Some(report) = failure else { return TestCaseStatus::success() };
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_message(report.render(Format::Short).trim_end()).set_description(report.render(Format::Plain));
+    status
+        .set_message(report.render(Format::Short).trim_end())
+        .set_description(report.render(Format::Plain));
     status
 }

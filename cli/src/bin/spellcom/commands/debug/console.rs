@@ -27,22 +27,41 @@ pub struct Console {
 enum Lines {
     Typed(Box<DefaultEditor>),
     /// Once some of it is not UTF-8, it is a DOS file.
-    Piped { is_dos: bool, count: usize },
-    Script { sources: Sources, lines: std::vec::IntoIter<(Span, String)>, last: Option<Span> },
+    Piped {
+        is_dos: bool,
+        count: usize,
+    },
+    Script {
+        sources: Sources,
+        lines: std::vec::IntoIter<(Span, String)>,
+        last: Option<Span>,
+    },
 }
 
 impl Console {
     pub fn new(script: Option<Script>) -> anyhow::Result<Console> {
         let lines = match script {
-            Some(Script { sources, lines }) => Lines::Script { sources, lines: lines.into_iter(), last: None },
+            Some(Script { sources, lines }) => {
+                Lines::Script { sources, lines: lines.into_iter(), last: None }
+            }
             None if io::stdin().is_terminal() => Lines::Typed(Box::new(DefaultEditor::new()?)),
             None => Lines::Piped { is_dos: false, count: 0 },
         };
         let stdin: Box<dyn Read> = match lines {
-            Lines::Piped { .. } => Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(io::stdin())),
+            Lines::Piped { .. } => Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(io::stdin()),
+            ),
             _ => Box::new(io::stdin()),
         };
-        Ok(Console { lines, stdin: BufReader::with_capacity(1 << 16, stdin), stdout: BufWriter::new(io::stdout().lock()), prompt_len: 0 })
+        Ok(Console {
+            lines,
+            stdin: BufReader::with_capacity(1 << 16, stdin),
+            stdout: BufWriter::new(io::stdout().lock()),
+            prompt_len: 0,
+        })
     }
 
     /// Someone is typing, and has seen each error as it came.
@@ -61,7 +80,10 @@ impl Console {
             Lines::Typed(editor) => {
                 self.stdout.flush()?;
                 return match editor.readline(prompt) {
-                    Ok(line) => editor.add_history_entry(&line).map(|_| Some(line)).map_err(io::Error::other),
+                    Ok(line) => editor
+                        .add_history_entry(&line)
+                        .map(|_| Some(line))
+                        .map_err(io::Error::other),
                     Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
                     Err(ReadlineError::Eof) => Ok(None),
                     Err(error) => Err(io::Error::other(error)),
@@ -90,10 +112,16 @@ impl Console {
         let end = loop {
             let is_fresh = self.stdin.buffer().is_empty();
             let buffer = self.peek()?;
-            let is_not_utf8 = is_fresh && str::from_utf8(&buffer[buffer.len().min(3)..]).is_err_and(|error| error.valid_up_to() > 0 && error.error_len().is_some());
-            let len = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(buffer.len());
+            let is_not_utf8 = is_fresh
+                && str::from_utf8(&buffer[buffer.len().min(3)..])
+                    .is_err_and(|error| error.valid_up_to() > 0 && error.error_len().is_some());
+            let len = buffer
+                .iter()
+                .position(|byte| matches!(byte, b'\r' | b'\n'))
+                .unwrap_or(buffer.len());
             line.extend(&buffer[..len]);
-            let (end, is_crlf, is_over) = (buffer.get(len).copied(), buffer[len..].starts_with(b"\r\n"), buffer.is_empty());
+            let (end, is_crlf, is_over) =
+                (buffer.get(len).copied(), buffer[len..].starts_with(b"\r\n"), buffer.is_empty());
             self.stdin.consume(len + usize::from(end.is_some()) + usize::from(is_crlf));
             if let Lines::Piped { is_dos, .. } = &mut self.lines {
                 *is_dos |= is_not_utf8;
@@ -101,7 +129,11 @@ impl Console {
             if line.len() > MAX_LINE {
                 return Err(io::Error::other("a line of the input is over 1 MiB long"));
             }
-            if end == Some(b'\r') && !is_crlf && self.stdin.buffer().is_empty() && self.peek()?.starts_with(b"\n") {
+            if end == Some(b'\r')
+                && !is_crlf
+                && self.stdin.buffer().is_empty()
+                && self.peek()?.starts_with(b"\n")
+            {
                 self.stdin.consume(1);
             }
             if end.is_some() || is_over {
@@ -115,7 +147,11 @@ impl Console {
         line.pop_if(|last| *last == END_OF_FILE);
         *count += 1;
         *is_dos |= str::from_utf8(&line).is_err();
-        Ok(Some(if *is_dos { CP437.decode(&line).into_owned() } else { String::from_utf8_lossy(&line).into_owned() }))
+        Ok(Some(if *is_dos {
+            CP437.decode(&line).into_owned()
+        } else {
+            String::from_utf8_lossy(&line).into_owned()
+        }))
     }
 
     pub fn say(&mut self, line: impl std::fmt::Display) -> io::Result<()> {
@@ -125,7 +161,11 @@ impl Console {
     /// DEBUG's `^ Error`, under the place in `line` that `error` points at.
     pub fn point_at(&mut self, line: &str, error: &Diagnostic) -> io::Result<()> {
         let before = error.span.and_then(|span| line.get(..span.range().start)).unwrap_or_default();
-        self.say(format_args!("{:1$}^ Error", "", (self.prompt_len + before.chars().count()).min(200)))
+        self.say(format_args!(
+            "{:1$}^ Error",
+            "",
+            (self.prompt_len + before.chars().count()).min(200)
+        ))
     }
 
     /// The cause of an error, which DEBUG keeps to itself, on standard error.

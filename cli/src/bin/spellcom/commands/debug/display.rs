@@ -20,7 +20,11 @@ impl Session {
             let (mut hex, mut text) = (String::new(), String::new());
             for (column, byte) in self.pc.cpu().read_bytes(at, 0x10).into_iter().enumerate() {
                 let is_shown = shown.contains(&(row + column));
-                hex.push(if column == 8 && is_shown && shown.contains(&(row + 7)) { '-' } else { ' ' });
+                hex.push(if column == 8 && is_shown && shown.contains(&(row + 7)) {
+                    '-'
+                } else {
+                    ' '
+                });
                 hex += &if is_shown { format!("{byte:02X}") } else { "  ".into() };
                 match byte {
                     _ if row + column >= shown.end => {}
@@ -53,21 +57,26 @@ impl Session {
     fn listing_line(&self, at: Address) -> (String, Unassembled) {
         let instruction = self.instruction_at(at);
         let Unassembled { mnemonic, operands, len, .. } = &instruction;
-        let bytes: String = self.pc.cpu().read_bytes(at, *len).iter().map(|byte| format!("{byte:02X}")).collect();
+        let bytes: String =
+            self.pc.cpu().read_bytes(at, *len).iter().map(|byte| format!("{byte:02X}")).collect();
         // DEBUG has the 8087's mnemonics in the column of the operands.
-        let (name, rest) = match (mnemonic.starts_with('F') || *mnemonic == "ESC", operands.as_str()) {
-            (true, "") => ("", mnemonic.to_string()),
-            (true, _) => ("", format!("{mnemonic}\t{operands}")),
-            (false, _) => (*mnemonic, operands.clone()),
-        };
+        let (name, rest) =
+            match (mnemonic.starts_with('F') || *mnemonic == "ESC", operands.as_str()) {
+                (true, "") => ("", mnemonic.to_string()),
+                (true, _) => ("", format!("{mnemonic}\t{operands}")),
+                (false, _) => (*mnemonic, operands.clone()),
+            };
         (format!("{at} {bytes:14}{name}\t{rest:35}"), instruction)
     }
 
     /// The instruction at CS:IP and its prefixes, each with its address.
     pub fn current_instruction(&self) -> Vec<(Address, Unassembled)> {
         let with_address = |at| (at, self.instruction_at(at));
-        let next = |(at, last): &(Address, Unassembled)| last.is_prefix.then(|| with_address(at.add(1)));
-        std::iter::successors(Some(with_address(self.pc.cpu().position())), next).take(MAX_PREFIXES).collect()
+        let next =
+            |(at, last): &(Address, Unassembled)| last.is_prefix.then(|| with_address(at.add(1)));
+        std::iter::successors(Some(with_address(self.pc.cpu().position())), next)
+            .take(MAX_PREFIXES)
+            .collect()
     }
 
     /// Shows the instruction at CS:IP, with the value of its memory operand.
@@ -84,10 +93,19 @@ impl Session {
 
     fn operand_value(&self, operand: MemoryOperand, segment: Option<Reg16>) -> String {
         let cpu = self.pc.cpu();
-        let segment = segment.unwrap_or(if operand.registers.contains("BP") { Reg16::SS } else { Reg16::DS });
-        let offset = operand.registers.split('+').filter_map(named).fold(operand.displacement, |sum, register| sum.wrapping_add(cpu.word(register)));
+        let segment =
+            segment.unwrap_or(if operand.registers.contains("BP") { Reg16::SS } else { Reg16::DS });
+        let offset = operand
+            .registers
+            .split('+')
+            .filter_map(named)
+            .fold(operand.displacement, |sum, register| sum.wrapping_add(cpu.word(register)));
         let at = Address::new(cpu.word(segment), offset);
-        let value = if operand.is_wide { format!("{:04X}", cpu.read_word(at)) } else { format!("{:02X}", cpu.read_byte(at)) };
+        let value = if operand.is_wide {
+            format!("{:04X}", cpu.read_word(at))
+        } else {
+            format!("{:02X}", cpu.read_byte(at))
+        };
         format!("{}:{offset:04X}={value}", segment.name())
     }
 }

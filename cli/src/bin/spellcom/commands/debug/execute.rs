@@ -7,14 +7,18 @@ use spellcom::emulator::cpu::{Address, Reg16};
 use spellcom::emulator::pc::Stop;
 
 use super::session::{Done, Failure, Session};
-use crate::terminal::{self, DEFAULT_LIMIT, Ending};
+use crate::guest::DEFAULT_LIMIT;
+use crate::terminal::{self, Ending};
 
 const MAX_BREAKPOINTS: usize = 10;
 
 impl Session {
     pub fn go(&mut self, start: Option<Address>, breakpoints: &[Address]) -> Done {
         if breakpoints.len() > MAX_BREAKPOINTS {
-            return Err(Failure::Refused("bp Error", format!("`g` takes at most {MAX_BREAKPOINTS} breakpoints")));
+            return Err(Failure::Refused(
+                "bp Error",
+                format!("`g` takes at most {MAX_BREAKPOINTS} breakpoints"),
+            ));
         }
         start.into_iter().for_each(|start| self.pc.cpu_mut().jump(start));
         self.resume(Some(breakpoints)).map(drop)
@@ -25,8 +29,13 @@ impl Session {
         start.into_iter().for_each(|start| self.pc.cpu_mut().jump(start));
         for _ in 0..count.unwrap_or(1).max(1) {
             let parts = self.current_instruction();
-            let comes_back = |name: &str| ["CALL", "INT", "LOOP", "REP"].iter().any(|start| name.starts_with(start));
-            let after = parts.last().map(|(at, last)| [at.add(last.len as u16)]).filter(|_| proceeds && parts.iter().any(|(_, part)| comes_back(part.mnemonic)));
+            let comes_back = |name: &str| {
+                ["CALL", "INT", "LOOP", "REP"].iter().any(|start| name.starts_with(start))
+            };
+            let after = parts
+                .last()
+                .map(|(at, last)| [at.add(last.len as u16)])
+                .filter(|_| proceeds && parts.iter().any(|(_, part)| comes_back(part.mnemonic)));
             if !self.resume(after.as_ref().map(|after| &after[..]))? {
                 break;
             }
@@ -46,7 +55,10 @@ impl Session {
         match stop {
             // DEBUG shows the registers that it last saved, not those that the program ended with.
             Some(Stop::Exit(_) | Stop::ControlC) => {
-                Reg16::ALL.into_iter().zip(before.0).for_each(|(register, value)| cpu.set_word(register, value));
+                Reg16::ALL
+                    .into_iter()
+                    .zip(before.0)
+                    .for_each(|(register, value)| cpu.set_word(register, value));
                 cpu.set_flags(before.1);
                 cpu.jump(before.2);
                 self.console.say("\nProgram terminated normally")?;
@@ -61,15 +73,23 @@ impl Session {
             None | Some(Stop::Breakpoint) => Ok(true),
             Some(Stop::Int3(_)) => Ok(breakpoints.is_none()),
             Some(Stop::Limit) if is_interrupted => Ok(false),
-            Some(stop) => Err(Failure::Stopped(Box::new(diagnosis::explain(&stop, &self.pc, self.program)))),
+            Some(stop) => {
+                Err(Failure::Stopped(Box::new(diagnosis::explain(&stop, &self.pc, self.program))))
+            }
         }
     }
 
     /// Also says whether Ctrl-C is what stopped it.
     fn execute(&mut self, is_one_step: bool) -> io::Result<(Option<Stop>, bool)> {
-        if !self.console.is_interactive() {
-            let limit = self.max_steps.map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
-            let stop = if is_one_step { self.pc.step(&mut self.console) } else { Some(self.pc.run(&mut self.console, limit)) };
+        if is_one_step || !self.console.is_interactive() {
+            let limit = self
+                .max_steps
+                .map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
+            let stop = if is_one_step {
+                self.pc.step(&mut self.console)
+            } else {
+                Some(self.pc.run(&mut self.console, limit))
+            };
             return Ok((stop, false));
         }
         self.console.flush()?;

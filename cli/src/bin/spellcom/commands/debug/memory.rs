@@ -27,21 +27,28 @@ impl Session {
         self.pc.cpu_mut().write_bytes(at, bytes);
         if asks {
             let question = format!("{at}  {:02X}.", self.pc.cpu().read_byte(at));
-            self.follow_up(&question, |session, prompt, _| session.enter(at, &prompt.as_bytes()?, false))?;
+            self.follow_up(&question, |session, prompt, _| {
+                session.enter(at, &prompt.as_bytes()?, false)
+            })?;
         }
         Ok(())
     }
 
     pub fn search(&mut self, (start, len): (Address, usize), wanted: &[u8]) -> Done {
         let bytes = self.pc.cpu().read_bytes(start, len);
-        for (offset, _) in (0..=u16::MAX).zip(bytes.windows(wanted.len().max(1))).filter(|(_, found)| *found == wanted) {
+        for (offset, _) in (0..=u16::MAX)
+            .zip(bytes.windows(wanted.len().max(1)))
+            .filter(|(_, found)| *found == wanted)
+        {
             self.console.say(format_args!("{} ", start.add(offset)))?;
         }
         Ok(())
     }
 
     pub fn compare(&mut self, (start, len): (Address, usize), other: Address) -> Done {
-        for (left, right) in (0..=u16::MAX).take(len).map(|offset| (start.add(offset), other.add(offset))) {
+        for (left, right) in
+            (0..=u16::MAX).take(len).map(|offset| (start.add(offset), other.add(offset)))
+        {
             let [this, that] = [left, right].map(|at| self.pc.cpu().read_byte(at));
             if this != that {
                 self.console.say(format_args!("{left}  {this:02X}  {that:02X}  {right}"))?;
@@ -57,7 +64,9 @@ impl Session {
             path.drain(..path.rfind(['\\', '/', ':']).map_or(0, |last| last + 1));
         }
         let tail = if text.is_empty() { String::new() } else { format!(" {text}") };
-        self.pc.set_tail(&CP437.encode_lossy(&tail, b'?')).map_err(|error| Failure::Refused("", error.to_string()))
+        self.pc
+            .set_tail(&CP437.encode_lossy(&tail, b'?'))
+            .map_err(|error| Failure::Refused("", error.to_string()))
     }
 
     /// Where a file is loaded or written from, and the room there.
@@ -69,12 +78,27 @@ impl Session {
     pub fn load(&mut self, at: Option<Address>) -> Done {
         let (start, room) = self.file_area(at);
         let bytes = match (&self.given, &self.file) {
-            (Some(given), Some(file)) if file.eq_ignore_ascii_case(&given.name) => given.bytes.clone(),
-            (_, Some(file)) => self.pc.read_file(&CP437.encode_lossy(file, b'?'), u64::from(room) + 1).map_err(|error| refusal("File not found", "read", file, error))?,
-            (_, None) => return Err(Failure::Refused("File not found", "no file has been named with `n`".into())),
+            (Some(given), Some(file)) if file.eq_ignore_ascii_case(&given.name) => {
+                given.bytes.clone()
+            }
+            (_, Some(file)) => self
+                .pc
+                .read_file(&CP437.encode_lossy(file, b'?'), u64::from(room) + 1)
+                .map_err(|error| refusal("File not found", "read", file, error))?,
+            (_, None) => {
+                return Err(Failure::Refused(
+                    "File not found",
+                    "no file has been named with `n`".into(),
+                ));
+            }
         };
         if bytes.len() > room as usize {
-            return Err(Failure::Refused("Insufficient memory", format!("the file is longer than the {room:X} bytes from {start} to the end of memory")));
+            return Err(Failure::Refused(
+                "Insufficient memory",
+                format!(
+                    "the file is longer than the {room:X} bytes from {start} to the end of memory"
+                ),
+            ));
         }
         self.place_file(start, &bytes);
         Ok(())
@@ -91,17 +115,32 @@ impl Session {
     }
 
     pub fn write(&mut self, at: Option<Address>) -> Done {
-        let file = self.file.clone().ok_or_else(|| Failure::Refused("(W)rite error, no destination defined", "no file has been named with `n`".into()))?;
+        let file = self.file.clone().ok_or_else(|| {
+            Failure::Refused(
+                "(W)rite error, no destination defined",
+                "no file has been named with `n`".into(),
+            )
+        })?;
         if [".EXE", ".HEX"].iter().any(|ending| file.to_ascii_uppercase().ends_with(ending)) {
-            return Err(Failure::Refused("EXE and HEX files cannot be written", "DEBUG writes only plain bytes".into()));
+            return Err(Failure::Refused(
+                "EXE and HEX files cannot be written",
+                "DEBUG writes only plain bytes".into(),
+            ));
         }
         let (cpu, (start, room)) = (self.pc.cpu(), self.file_area(at));
         let len = u32::from(cpu.word(Reg16::BX)) << 16 | u32::from(cpu.word(Reg16::CX));
         if len > room {
-            return Err(Failure::Refused("Insufficient memory", format!("BX:CX is {len:X}, and memory ends {room:X} bytes from {start}; is BX still set?")));
+            return Err(Failure::Refused(
+                "Insufficient memory",
+                format!(
+                    "BX:CX is {len:X}, and memory ends {room:X} bytes from {start}; is BX still set?"
+                ),
+            ));
         }
         let bytes = cpu.memory()[start.linear() as usize..][..len as usize].to_vec();
-        self.pc.write_file(&CP437.encode_lossy(&file, b'?'), &bytes).map_err(|error| refusal("File creation error", "write", &file, error))?;
+        self.pc
+            .write_file(&CP437.encode_lossy(&file, b'?'), &bytes)
+            .map_err(|error| refusal("File creation error", "write", &file, error))?;
         self.given.take_if(|given| file.eq_ignore_ascii_case(&given.name));
         Ok(self.console.say(format_args!("Writing {len:04X} bytes"))?)
     }

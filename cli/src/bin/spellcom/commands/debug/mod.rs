@@ -43,7 +43,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut session = start(&args)?;
     session.converse()?;
-    Ok(if session.has_failed && !session.console.is_interactive() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if session.has_failed && !session.console.is_interactive() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn script(path: &Path) -> Result<Script> {
@@ -76,7 +80,10 @@ fn start(args: &Args) -> Result<Session> {
         prompt: program.map_or(Prompt::new(dialect), |program| program.assembly().prompt()),
         program,
         max_steps: args.machine.max_steps,
-        file: guest.as_ref().map(|guest| guest.name.clone()).or(path.map(|path| path.display().to_string())),
+        file: guest
+            .as_ref()
+            .map(|guest| guest.name.clone())
+            .or(path.map(|path| path.display().to_string())),
         given: guest,
         next_assembly: start,
         next_dump: start,
@@ -84,8 +91,13 @@ fn start(args: &Args) -> Result<Session> {
         has_failed: false,
     };
     if session.given.is_some() {
-        let origin = program.and_then(|program| program.assembly().files().last()).map_or(start.offset, |file| file.start);
-        session.load(Some(start.add(origin.wrapping_sub(start.offset)))).ok().context("the file does not fit in memory")?;
+        let origin = program
+            .and_then(|program| program.assembly().files().last())
+            .map_or(start.offset, |file| file.start);
+        session
+            .load(Some(start.add(origin.wrapping_sub(start.offset))))
+            .ok()
+            .context("the file does not fit in memory")?;
     } else if path.is_some() {
         session.console.say("File not found")?;
     }

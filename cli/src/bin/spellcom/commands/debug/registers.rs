@@ -26,15 +26,29 @@ pub fn named(name: &str) -> Option<Reg16> {
 impl Session {
     pub fn show_registers(&mut self) -> io::Result<()> {
         let cpu = self.pc.cpu();
-        let row = |registers: &[Reg16]| registers.iter().map(|&register| format!("{}={:04X}  ", register.name(), cpu.word(register))).collect::<String>();
-        let rows = format!("{}\n{}IP={:04X}   {}", row(&[AX, BX, CX, DX, SP, BP, SI, DI]), row(&[DS, ES, SS, CS]), cpu.position().offset, self.flag_codes());
+        let row = |registers: &[Reg16]| {
+            registers
+                .iter()
+                .map(|&register| format!("{}={:04X}  ", register.name(), cpu.word(register)))
+                .collect::<String>()
+        };
+        let rows = format!(
+            "{}\n{}IP={:04X}   {}",
+            row(&[AX, BX, CX, DX, SP, BP, SI, DI]),
+            row(&[DS, ES, SS, CS]),
+            cpu.position().offset,
+            self.flag_codes()
+        );
         self.console.say(rows)?;
         self.show_current_instruction()
     }
 
     fn flag_codes(&self) -> String {
         let flags = self.pc.cpu().flags();
-        FLAGS.iter().map(|(flag, codes)| format!("{} ", codes[usize::from(flags.contains(*flag))])).collect()
+        FLAGS
+            .iter()
+            .map(|(flag, codes)| format!("{} ", codes[usize::from(flags.contains(*flag))]))
+            .collect()
     }
 
     /// Sets a register or IP to `value`, or asks for one.
@@ -46,7 +60,9 @@ impl Session {
             (register, None) => {
                 let old = register.map_or(cpu.position().offset, |register| cpu.word(register));
                 self.console.say(format_args!("{name} {old:04X}"))?;
-                self.follow_up(":", |session, prompt, _| session.register(name, Some(prompt.as_word()?)))?;
+                self.follow_up(":", |session, prompt, _| {
+                    session.register(name, Some(prompt.as_word()?))
+                })?;
             }
         }
         Ok(())
@@ -54,17 +70,36 @@ impl Session {
 
     /// Sets the flags that `codes` name, or asks for some.
     pub fn flags(&mut self, codes: &str) -> Done {
-        let letters: Vec<u8> = codes.bytes().take_while(|letter| *letter != b';').filter(|letter| !b" \t,".contains(letter)).collect();
+        let letters: Vec<u8> = codes
+            .bytes()
+            .take_while(|letter| *letter != b';')
+            .filter(|letter| !b" \t,".contains(letter))
+            .collect();
         if letters.is_empty() {
-            self.follow_up(&format!("{} -", self.flag_codes()), |session, _, line| session.flags(line))?;
+            self.follow_up(&format!("{} -", self.flag_codes()), |session, _, line| {
+                session.flags(line)
+            })?;
             return Ok(());
         }
         let (mut flags, mut seen) = (self.pc.cpu().flags(), Flags::empty());
         for code in letters.chunks(2) {
-            let meaning = |(flag, codes): &(Flags, [&str; 2])| codes.iter().position(|known| known.as_bytes().eq_ignore_ascii_case(code)).map(|state| (*flag, state == 1));
-            let (flag, is_set) = FLAGS.iter().find_map(meaning).ok_or_else(|| Failure::Refused("bf Error", format!("`{}` is not the code of a flag", code.escape_ascii())))?;
+            let meaning = |(flag, codes): &(Flags, [&str; 2])| {
+                codes
+                    .iter()
+                    .position(|known| known.as_bytes().eq_ignore_ascii_case(code))
+                    .map(|state| (*flag, state == 1))
+            };
+            let (flag, is_set) = FLAGS.iter().find_map(meaning).ok_or_else(|| {
+                Failure::Refused(
+                    "bf Error",
+                    format!("`{}` is not the code of a flag", code.escape_ascii()),
+                )
+            })?;
             if seen.contains(flag) {
-                return Err(Failure::Refused("df Error", format!("`{}` is the second code for its flag", code.escape_ascii())));
+                return Err(Failure::Refused(
+                    "df Error",
+                    format!("`{}` is the second code for its flag", code.escape_ascii()),
+                ));
             }
             seen |= flag;
             flags.set(flag, is_set);

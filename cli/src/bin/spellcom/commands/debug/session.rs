@@ -74,7 +74,9 @@ impl Session {
                 _ if prompt.is_empty() => Ok(()),
                 Ok(Command::Quit) => break,
                 Ok(command) => self.obey(command, prompt),
-                Err(error) if is_unknown_register(&line) => Err(Failure::Refused("br Error", error.message)),
+                Err(error) if is_unknown_register(&line) => {
+                    Err(Failure::Refused("br Error", error.message))
+                }
                 Err(error) => Err(error.into()),
             };
             self.settle(done, &line)?;
@@ -94,15 +96,23 @@ impl Session {
                 return self.console.flush().map(|()| messages::show_one(*error, sources));
             }
             Err(Failure::Refused("", cause)) => Diagnostic::error(None, cause),
-            Err(Failure::Refused(printed, cause)) => self.console.say(printed).map(|()| Diagnostic::error(None, cause))?,
+            Err(Failure::Refused(printed, cause)) => {
+                self.console.say(printed).map(|()| Diagnostic::error(None, cause))?
+            }
         };
         self.has_failed = true;
         self.console.explain(cause)
     }
 
     /// Asks for one more line of a command, and gives it to `take` unless it is blank.
-    pub fn follow_up(&mut self, question: &str, take: impl FnOnce(&mut Session, Prompt<'_>, &str) -> Done) -> io::Result<bool> {
-        let Some(line) = self.console.ask(question)?.filter(|line| !line.trim().is_empty()) else { return Ok(false) };
+    pub fn follow_up(
+        &mut self,
+        question: &str,
+        take: impl FnOnce(&mut Session, Prompt<'_>, &str) -> Done,
+    ) -> io::Result<bool> {
+        let Some(line) = self.console.ask(question)?.filter(|line| !line.trim().is_empty()) else {
+            return Ok(false);
+        };
         let prompt = self.prompt.with(&line, self.next_assembly.offset);
         let done = if prompt.is_empty() { Ok(()) } else { take(self, prompt, &line) };
         self.settle(done, &line).map(|()| true)
@@ -111,20 +121,35 @@ impl Session {
     fn obey(&mut self, command: Command, prompt: Prompt<'_>) -> Done {
         match command {
             Command::Assemble(at) => self.assemble(self.code_address(at, prompt)?),
-            Command::Compare(range, other) => self.compare(self.range(&range, Reg16::DS, 0, prompt)?, self.address(&other, Reg16::DS, prompt)?),
-            Command::Dump(range) => self.dump(range.map(|range| self.range(&range, Reg16::DS, 0x80, prompt)).transpose()?),
-            Command::Enter(at, list) => self.enter(self.address(&at, Reg16::DS, prompt)?, &prompt.bytes_of(&list)?, list.is_empty()),
+            Command::Compare(range, other) => self.compare(
+                self.range(&range, Reg16::DS, 0, prompt)?,
+                self.address(&other, Reg16::DS, prompt)?,
+            ),
+            Command::Dump(range) => self
+                .dump(range.map(|range| self.range(&range, Reg16::DS, 0x80, prompt)).transpose()?),
+            Command::Enter(at, list) => self.enter(
+                self.address(&at, Reg16::DS, prompt)?,
+                &prompt.bytes_of(&list)?,
+                list.is_empty(),
+            ),
             Command::Fill(range, list) => {
                 let (start, len) = self.range(&range, Reg16::DS, 0, prompt)?;
                 self.enter(start, &prompt.pattern_of(&list, len)?, false)
             }
             Command::Go(start, stops) => {
-                let stops = stops.iter().map(|stop| self.address(stop, Reg16::CS, prompt)).collect::<Result<Vec<_>, _>>()?;
+                let stops = stops
+                    .iter()
+                    .map(|stop| self.address(stop, Reg16::CS, prompt))
+                    .collect::<Result<Vec<_>, _>>()?;
                 self.go(self.code_address(start, prompt)?, &stops)
             }
             Command::Hex(x, y) => {
                 let (x, y) = (prompt.word_of(&x)?, prompt.word_of(&y)?);
-                Ok(self.console.say(format_args!("{:04X}  {:04X}", x.wrapping_add(y), x.wrapping_sub(y)))?)
+                Ok(self.console.say(format_args!(
+                    "{:04X}  {:04X}",
+                    x.wrapping_add(y),
+                    x.wrapping_sub(y)
+                ))?)
             }
             Command::Input(port) => {
                 let byte = self.pc.read_port(prompt.word_of(&port)?);
@@ -133,49 +158,97 @@ impl Session {
             Command::Load(at) => self.load(self.code_address(at, prompt)?),
             Command::Move(range, to) => {
                 let (from, len) = self.range(&range, Reg16::DS, 0, prompt)?;
-                self.enter(self.address(&to, Reg16::DS, prompt)?, &self.pc.cpu().read_bytes(from, len), false)
+                self.enter(
+                    self.address(&to, Reg16::DS, prompt)?,
+                    &self.pc.cpu().read_bytes(from, len),
+                    false,
+                )
             }
             Command::Name(text) => self.name(&text),
             Command::Output(port, byte) => {
                 self.pc.write_port(prompt.word_of(&port)?, prompt.byte_of(&byte)?);
                 Ok(())
             }
-            Command::Proceed(start, count) => self.trace(self.code_address(start, prompt)?, count.map(|count| prompt.word_of(&count)).transpose()?, true),
-            Command::Trace(start, count) => self.trace(self.code_address(start, prompt)?, count.map(|count| prompt.word_of(&count)).transpose()?, false),
+            Command::Proceed(start, count) => self.trace(
+                self.code_address(start, prompt)?,
+                count.map(|count| prompt.word_of(&count)).transpose()?,
+                true,
+            ),
+            Command::Trace(start, count) => self.trace(
+                self.code_address(start, prompt)?,
+                count.map(|count| prompt.word_of(&count)).transpose()?,
+                false,
+            ),
             Command::Registers => Ok(self.show_registers()?),
-            Command::Register(name, value) => self.register(name, value.map(|value| prompt.word_of(&value)).transpose()?),
+            Command::Register(name, value) => {
+                self.register(name, value.map(|value| prompt.word_of(&value)).transpose()?)
+            }
             Command::Flags(codes) => self.flags(&codes),
-            Command::Search(range, list) => self.search(self.range(&range, Reg16::DS, 0, prompt)?, &prompt.bytes_of(&list)?),
-            Command::Unassemble(range) => self.unassemble(range.map(|range| self.range(&range, Reg16::CS, 0x20, prompt)).transpose()?),
+            Command::Search(range, list) => {
+                self.search(self.range(&range, Reg16::DS, 0, prompt)?, &prompt.bytes_of(&list)?)
+            }
+            Command::Unassemble(range) => self.unassemble(
+                range.map(|range| self.range(&range, Reg16::CS, 0x20, prompt)).transpose()?,
+            ),
             Command::Write(at) => self.write(self.code_address(at, prompt)?),
             Command::Help => Ok(self.console.say(HELP)?),
             Command::Quit => Ok(()),
         }
     }
 
-    fn segment(&self, segment: Option<&Segment>, default: Reg16, prompt: Prompt<'_>) -> Result<u16, Failure> {
+    fn segment(
+        &self,
+        segment: Option<&Segment>,
+        default: Reg16,
+        prompt: Prompt<'_>,
+    ) -> Result<u16, Failure> {
         Ok(match segment {
             Some(Segment::Value(value)) => prompt.word_of(value)?,
-            Some(Segment::Register(name)) => self.pc.cpu().word(super::registers::named(name).unwrap_or(default)),
+            Some(Segment::Register(name)) => {
+                self.pc.cpu().word(super::registers::named(name).unwrap_or(default))
+            }
             None => self.pc.cpu().word(default),
         })
     }
 
-    fn address(&self, at: &assembler::Address, default: Reg16, prompt: Prompt<'_>) -> Result<Address, Failure> {
-        Ok(Address::new(self.segment(at.segment.as_ref(), default, prompt)?, prompt.word_of(&at.offset)?))
+    fn address(
+        &self,
+        at: &assembler::Address,
+        default: Reg16,
+        prompt: Prompt<'_>,
+    ) -> Result<Address, Failure> {
+        Ok(Address::new(
+            self.segment(at.segment.as_ref(), default, prompt)?,
+            prompt.word_of(&at.offset)?,
+        ))
     }
 
-    fn code_address(&self, at: Option<assembler::Address>, prompt: Prompt<'_>) -> Result<Option<Address>, Failure> {
+    fn code_address(
+        &self,
+        at: Option<assembler::Address>,
+        prompt: Prompt<'_>,
+    ) -> Result<Option<Address>, Failure> {
         at.map(|at| self.address(&at, Reg16::CS, prompt)).transpose()
     }
 
-    fn range(&self, range: &Range, segment: Reg16, default_len: u32, prompt: Prompt<'_>) -> Result<(Address, usize), Failure> {
+    fn range(
+        &self,
+        range: &Range,
+        segment: Reg16,
+        default_len: u32,
+        prompt: Prompt<'_>,
+    ) -> Result<(Address, usize), Failure> {
         let (offset, len) = prompt.range_of(range, default_len)?;
-        Ok((Address::new(self.segment(range.start.segment.as_ref(), segment, prompt)?, offset), len as usize))
+        Ok((
+            Address::new(self.segment(range.start.segment.as_ref(), segment, prompt)?, offset),
+            len as usize,
+        ))
     }
 }
 
 fn is_unknown_register(line: &str) -> bool {
     let name = line.trim().strip_prefix(['r', 'R']).map(str::trim);
-    name.is_some_and(|name| name.len() == 2 && name.bytes().all(|letter| letter.is_ascii_alphabetic()))
+    name.is_some_and(|name| {
+        name.len() == 2 && name.bytes().all(|letter| letter.is_ascii_alphabetic())
+    })
 }

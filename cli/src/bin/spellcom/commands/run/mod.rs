@@ -92,12 +92,16 @@ fn report(ending: Ending, pc: &Pc, program: Option<&Program>) -> u8 {
         Ending::Stop(Stop::Exit(errorlevel)) => return errorlevel,
         Ending::Stop(Stop::ControlC) => return CONTROL_C,
         // Whoever reads the output has seen enough of it.
-        Ending::Stop(Stop::Fault(Fault { cause: Cause::Host(ErrorKind::BrokenPipe), .. })) => return 0,
+        Ending::Stop(Stop::Fault(Fault { cause: Cause::Host(ErrorKind::BrokenPipe), .. })) => {
+            return 0;
+        }
         Ending::Stop(stop @ Stop::Limit) => (STEP_LIMIT, stop),
         Ending::Stop(stop) => (CANNOT_GO_ON, stop),
     };
-    let wants_keys = matches!(stop, Stop::Fault(Fault { cause: Cause::NoKey, .. })) || stop == Stop::Limit && pc.wants_keys();
-    let error = diagnosis::explain(&stop, pc, program).help_if(wants_keys.then_some("type keys with --keys"));
+    let wants_keys = matches!(stop, Stop::Fault(Fault { cause: Cause::NoKey, .. }))
+        || stop == Stop::Limit && pc.wants_keys();
+    let error = diagnosis::explain(&stop, pc, program)
+        .help_if(wants_keys.then_some("type keys with --keys"));
     messages::show_one(error, program.map(|program| program.assembly().sources()));
     status
 }
