@@ -24,8 +24,7 @@ pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>) -> Diagnostic {
             Diagnostic { message: unsupported.to_string(), ..at(*address, "") }
         }
         (Stop::Fault(fault), _) => at(fault.at, &fault.cause.to_string()),
-        (Stop::Limit, _) => at(pc.position(), "step limit reached")
-            .help("unless this is an endless loop, raise --max-steps"),
+        (Stop::Limit, _) => at(pc.position(), "step limit reached").help("raise --max-steps"),
         (Stop::Int3(address), _) => at(*address, "INT 3 with no handler"),
         (Stop::Exit(level), _) => {
             at(pc.position(), &format!("the program ended too soon, with errorlevel {level},"))

@@ -38,7 +38,7 @@ mod routine;
 pub use build::{Build, build};
 pub use error::Error;
 pub use machine::{DEFAULT_MAX_STEPS, Machine, Place};
-pub use program::Program;
+pub use program::{Program, com_name};
 pub use routine::{Buffer, Call, Outcome, Test};
 pub use spellcom_assembler as assembler;
 pub use spellcom_assembler::Dialect;

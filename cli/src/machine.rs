@@ -19,10 +19,7 @@ pub struct Machine<'a> {
     pub(crate) host: Buffers,
     pub(crate) max_steps: u64,
     pub(crate) room: Room,
-    tail: Vec<u8>,
     breakpoint: Option<u16>,
-    /// Keys are not the processor's, so going back to its snapshot would not take them away.
-    has_keys: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -30,32 +27,23 @@ impl<'a> Machine<'a> {
         let mut pc =
             Pc::new(Config { model: Model::I8088, checker: true, junk: true, ..Config::default() });
         let top = program.load_into(&mut pc, tail)?;
-        pc.cpu_mut().snapshot();
+        pc.snapshot();
         Ok(Machine {
             program,
             pc,
             host: Buffers::default(),
             max_steps: DEFAULT_MAX_STEPS,
             room: Room::above(top),
-            tail: tail.into(),
+
             breakpoint: None,
-            has_keys: false,
         })
     }
 
-    /// Puts everything back as it was when loaded. That takes a fraction of a microsecond unless
-    /// DOS, the BIOS or a port has been used.
+    /// Puts everything back as it was when loaded. The cost follows what has changed, so it suits
+    /// a loop of many calls.
     pub fn reset(&mut self) -> &mut Machine<'a> {
-        self.pc.cpu_mut().restore();
-        if !self.has_keys && self.pc.rewind() {
-            self.room.free();
-        } else if let Ok(fresh) = Machine::new(self.program, &self.tail) {
-            *self = Machine {
-                max_steps: self.max_steps,
-                host: std::mem::take(&mut self.host),
-                ..fresh
-            };
-        }
+        self.pc.restore();
+        self.room.free();
         self.host = Buffers { console: self.host.console, ..Buffers::default() };
         self
     }
@@ -114,7 +102,7 @@ impl<'a> Machine<'a> {
     /// Adds keys, written as for `run --keys`. Each is typed when the program is ready for it.
     pub fn type_keys(&mut self, keys: &str) -> Result<(), Error> {
         self.pc.type_keys(&keys.parse::<Keys>()?);
-        self.has_keys = true;
+
         Ok(())
     }
 

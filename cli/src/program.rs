@@ -22,6 +22,15 @@ pub struct Program {
     contracts: OnceLock<Contracts>,
 }
 
+/// The name of the COM file that goes with a listing: its stem in capitals, with `.COM`.
+pub fn com_name(listing: &Path) -> String {
+    let stem = listing
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .filter(|stem| !stem.ends_with(['>', '-']));
+    format!("{}.COM", stem.unwrap_or("program").to_uppercase())
+}
+
 impl Program {
     pub(crate) fn new(assembly: Assembly) -> Result<Program, Error> {
         let program = Program { assembly, contracts: OnceLock::new() };
@@ -46,17 +55,11 @@ impl Program {
             .unwrap_or_else(|| self.default_name())
     }
 
-    /// The name for a file that no `n` command names: the first listing's stem in capitals, with `.COM`.
+    /// The name for a file that no `n` command names: the [`com_name`] of the first listing.
     pub fn default_name(&self) -> String {
-        let listing = self
-            .assembly
-            .sources()
-            .iter()
-            .next()
-            .map(|source| source.name())
-            .filter(|name| !name.ends_with('>'));
-        let stem = listing.and_then(|name| Path::new(name).file_stem()?.to_str());
-        format!("{}.COM", stem.unwrap_or("program").to_uppercase())
+        com_name(Path::new(
+            self.assembly.sources().iter().next().map_or("", |source| source.name()),
+        ))
     }
 
     /// The value of a label, a `#define` or an expression.

@@ -75,12 +75,14 @@ impl Report {
     pub fn render(&self, format: Format) -> String {
         let mut text = String::new();
         for diagnostic in &self.diagnostics {
+            // Those with source lines stand apart.
+            let gap = if diagnostic.span.is_some() { "\n" } else { "" };
             let _ = match format {
                 Format::Plain => {
-                    writeln!(text, "{}\n", self.snippet(diagnostic, Renderer::plain()))
+                    writeln!(text, "{}{gap}", self.snippet(diagnostic, Renderer::plain()))
                 }
                 Format::Coloured => {
-                    writeln!(text, "{}\n", self.snippet(diagnostic, Renderer::styled()))
+                    writeln!(text, "{}{gap}", self.snippet(diagnostic, Renderer::styled()))
                 }
                 Format::Short => writeln!(text, "{}", printable(&self.short(diagnostic))),
                 Format::Json => writeln!(text, "{}", self.json(diagnostic)),
@@ -126,6 +128,12 @@ impl Report {
             Level::Error => annotate_snippets::Level::ERROR,
             Level::Warning => annotate_snippets::Level::WARNING,
         };
+        if let (None, Some(help)) = (diagnostic.span, &diagnostic.help) {
+            // With no source line to come between them, the fix goes on the same line.
+            return renderer.render(&[Group::with_title(
+                level.primary_title(printable(&format!("{}; {help}", diagnostic.message))),
+            )]);
+        }
         let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
         let primary = diagnostic.span.map(|span| (span, AnnotationKind::Primary, None));
         let notes = diagnostic

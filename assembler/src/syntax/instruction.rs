@@ -9,7 +9,7 @@ use super::expr::{Context, Expr, Node};
 use super::token::{Word, classify, skip_blanks, split_word, symbol, word};
 use super::{Parsed, Parser, fail, no_match};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::isa::{Instruction, Kind, Mnemonic, Operand, SEGMENT_REGISTERS};
+use crate::isa::{Instruction, Kind, Mnemonic, Operand, SEGMENT_REGISTERS, Size};
 
 const BX: u8 = 1 << 3;
 const BP: u8 = 1 << 5;
@@ -170,6 +170,9 @@ impl<'a> Parser<'a> {
                     }
                     return Ok((rest, operand));
                 }
+                Word::Name if let (None, Some(size)) = (operand.size, real_size(word, after)) => {
+                    operand.size = Some(size)
+                }
                 Word::Name if word.eq_ignore_ascii_case("OFFSET") && self::word(after).is_ok() => {
                     let needless = Diagnostic::error(self.span(word), "DEBUG has no OFFSET");
                     return fail(needless.help("leave it out: a name alone is its address, and [NAME] is what is stored there"));
@@ -288,6 +291,17 @@ impl<'a> Parser<'a> {
         });
         Ok((rest, ()))
     }
+}
+
+/// FreeDOS's words for the sizes of reals. Anywhere but before memory they are ordinary names.
+fn real_size(word: &str, after: &str) -> Option<Size> {
+    let is_before_memory =
+        after.split(',').next()?.contains('[') && !skip_blanks(after).starts_with(['+', '*', '/']);
+    let sizes = [("FLOAT", Size::Dword), ("DOUBLE", Size::Qword)];
+    sizes
+        .into_iter()
+        .find(|(name, _)| is_before_memory && name.eq_ignore_ascii_case(word))
+        .map(|(_, size)| size)
 }
 
 fn bad_address(error: Diagnostic) -> Diagnostic {

@@ -134,14 +134,12 @@ pub fn classify(word: &str) -> Word {
 }
 
 fn classify_longer(word: &str) -> Word {
-    const KEYWORDS: [(&str, Word); 11] = [
+    const KEYWORDS: [(&str, Word); 9] = [
         ("PTR", Word::Ptr),
         ("BYTE", Word::Size(Size::Byte)),
         ("WORD", Word::Size(Size::Word)),
         ("DWORD", Word::Size(Size::Dword)),
-        ("FLOAT", Word::Size(Size::Dword)),
         ("QWORD", Word::Size(Size::Qword)),
-        ("DOUBLE", Word::Size(Size::Qword)),
         ("TBYTE", Word::Size(Size::Tbyte)),
         ("SHORT", Word::Distance(Distance::Short)),
         ("NEAR", Word::Distance(Distance::Near)),

@@ -123,6 +123,17 @@ impl<'m, 'p> Call<'m, 'p> {
         self
     }
 
+    /// Sets a video mode, which clears the screen. The machine starts in text mode 3.
+    pub fn video_mode(self, mode: u8) -> Self {
+        match self.machine.pc.set_video_mode(mode) {
+            true => self,
+            false => self.fail(Diagnostic::error(
+                None,
+                format!("there is no video mode {mode:X}; there are 0 to 6, and 13"),
+            )),
+        }
+    }
+
     /// Sets inputs written as for `spellcom call`, such as `CX=2 SI="Hi",0`.
     pub fn inputs(self, text: &str) -> Self {
         let prompt = self.machine.program.assembly().prompt();

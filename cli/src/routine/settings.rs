@@ -31,6 +31,7 @@ pub enum Kind {
     Pointer(Reg16, Vec<u8>),
     /// A segment, an offset and what is there.
     Memory(Sum, Sum, Vec<u8>),
+    VideoMode(u8),
     Output(Vec<u8>),
 }
 
@@ -175,6 +176,9 @@ fn kind(
             state @ (0 | 1) => Kind::Flag(flag, state == 1),
             _ => return Err(refuse("a flag is 0 or 1".into())),
         },
+        None if side == Side::Input && target.eq_ignore_ascii_case("MODE") => {
+            Kind::VideoMode(typed.as_word()?.try_into().unwrap_or(0x7F))
+        }
         None if side == Side::Expected && target.eq_ignore_ascii_case("OUTPUT") => {
             Kind::Output(typed.as_bytes()?)
         }
@@ -218,6 +222,7 @@ pub fn apply<'m, 'p>(inputs: &[Setting], call: Call<'m, 'p>) -> Call<'m, 'p> {
                 let at = Address::new(value(segment), value(offset));
                 call.memory(at, bytes)
             }
+            Kind::VideoMode(mode) => call.video_mode(*mode),
             Kind::Output(_) => call,
         }
     })

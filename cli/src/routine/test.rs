@@ -126,6 +126,7 @@ fn actual(expected: &Kind, outcome: &Outcome, machine: &Machine<'_>) -> Option<S
         Kind::Memory(segment, offset, bytes) => {
             memory(Address::new(segment.value(on_entry), offset.value(on_entry)), bytes)
         }
+        Kind::VideoMode(_) => None,
         Kind::Output(bytes) => (outcome.output != *bytes).then(|| bytes_as_list(&outcome.output)),
     }
 }

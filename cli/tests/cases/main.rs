@@ -6,7 +6,8 @@
 //! - `NAME.hex`: the file built
 //! - `NAME.new`: the listing after `renumber`
 //!
-//! `NAME.args` holds further arguments, one on each line, and `NAME.in` is standard input.
+//! `NAME.options` and `NAME.args` hold the arguments before and after the listing, one on each line,
+//! and `NAME.in` is standard input.
 //! `BLESS=1 cargo test --test cases` writes the expectations afresh.
 
 use std::fs;
@@ -61,7 +62,9 @@ fn run(case: &Path) -> Result<(), Failed> {
     let sibling = |extension: &str| fs::read(case.with_extension(extension)).unwrap_or_default();
     let output = Command::new(env!("CARGO_BIN_EXE_spellcom"))
         .current_dir(scratch.path())
-        .args([folder.file_name().unwrap(), name])
+        .arg(folder.file_name().unwrap())
+        .args(String::from_utf8(sibling("options"))?.lines())
+        .arg(name)
         .args(String::from_utf8(sibling("args"))?.lines())
         .stdin(sibling("in"))
         .output()?;

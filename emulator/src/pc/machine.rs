@@ -41,6 +41,7 @@ pub struct Pc {
     pub(super) waiting: Option<Wait>,
     /// Since when an interrupt has been waiting for the processor to take it.
     pub(super) held_since: Option<u64>,
+    snapshot: Option<Box<(Hardware, Bios)>>,
 }
 
 impl Pc {
@@ -58,7 +59,7 @@ impl Pc {
         let bios = Bios::boot(&mut cpu, &mut hardware);
         let mut dos = Dos::new(config.drive);
         dos.start_process(&mut cpu, "", b"");
-        Pc { cpu, hardware, bios, dos, waiting: None, held_since: None }
+        Pc { cpu, hardware, bios, dos, waiting: None, held_since: None, snapshot: None }
     }
 
     /// Loads a COM program, in place of any other, with fresh vectors, handles and registers.
@@ -114,6 +115,7 @@ impl Pc {
 
     /// Adds to the keys that are typed, one by one, as the program becomes ready for them.
     pub fn type_keys(&mut self, keys: &Keys) {
+        self.hardware.touched = true;
         self.hardware.keyboard.script(keys);
     }
 
@@ -177,13 +179,29 @@ impl Pc {
         bios::set_date_time(&mut self.cpu, &mut self.hardware, local);
     }
 
-    /// Makes all but the [`Cpu`] as good as new by turning the clock back. Returns `false`, having
-    /// done nothing, if it is too late for that: a service, a port or an interrupt has been used.
-    pub fn rewind(&mut self) -> bool {
-        if !self.hardware.touched {
-            self.hardware.clock.rewind(self.cpu.steps());
+    /// Sets a video mode, as INT 10h does. `false` if there is no such mode.
+    pub fn set_video_mode(&mut self, mode: u8) -> bool {
+        self.hardware.touched = true;
+        self.bios.video.set_mode(&mut self.cpu, &mut self.hardware.display, mode).is_some()
+    }
+
+    /// Remembers a machine that has just been loaded. The checker must be on.
+    pub fn snapshot(&mut self) {
+        self.cpu.snapshot();
+        self.hardware.touched = false;
+        self.snapshot = Some(Box::new((self.hardware.clone(), self.bios.clone())));
+    }
+
+    /// Goes back to the snapshot, if there is one, at a cost that follows what has changed since.
+    pub fn restore(&mut self) {
+        let Some((hardware, bios)) = self.snapshot.as_deref() else { return };
+        self.cpu.restore();
+        if self.hardware.touched {
+            (self.hardware, self.bios) = (hardware.clone(), bios.clone());
+            self.dos = Dos::new(self.dos.drive.take());
         }
-        !self.hardware.touched
+        self.hardware.clock = hardware.clock.clone();
+        (self.waiting, self.held_since) = (None, None);
     }
 }
 

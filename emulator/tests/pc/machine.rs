@@ -46,13 +46,16 @@ fn the_last_screen_outlasts_a_change_of_mode() {
 }
 
 #[test]
-fn only_an_untouched_machine_rewinds() {
-    // NOP; NOP; IN AL,40
-    let (mut pc, mut host) = start(&[0x90, 0x90, 0xE4, 0x40]);
-    pc.run(&mut host, 2);
-    assert!(pc.rewind() && pc.elapsed().is_zero());
-    pc.run(&mut host, 1);
-    assert!(!pc.rewind());
+fn a_snapshot_takes_back_the_devices_too() {
+    // MOV AX,4; INT 10; RET
+    let mut pc = Pc::new(Config { checker: true, ..Config::default() });
+    pc.load("MODE.COM", &[0xB8, 0x04, 0x00, 0xCD, 0x10, 0xC3], b"").unwrap();
+    pc.snapshot();
+    assert_eq!(pc.run(&mut Buffers::default(), 100_000), Stop::Exit(0));
+    assert!(pc.screen().cells().is_none() && !pc.elapsed().is_zero());
+    pc.restore();
+    assert!(pc.screen().cells().is_some() && pc.elapsed().is_zero());
+    assert_eq!(pc.run(&mut Buffers::default(), 100_000), Stop::Exit(0));
 }
 
 #[test]

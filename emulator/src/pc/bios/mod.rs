@@ -21,7 +21,7 @@ use crate::cpu::{Cpu, Flags};
 const EQUIPMENT: u16 = 0x0021;
 
 /// What the BIOS keeps outside its data area.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bios {
     pub video: Video,
     /// When the wait of INT 15h function 86h ends.

@@ -14,7 +14,7 @@ pub const fn beats(time: Duration) -> u64 {
 }
 
 /// Turns the processor's instruction count, `executed` below, into time and into steps.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Clock {
     /// Instructions that stand for the work of services.
     charged: u64,
@@ -59,12 +59,6 @@ impl Clock {
         self.base_time = self.now(executed);
         self.base_work = executed + self.charged;
         self.turbo = turbo;
-    }
-
-    /// Makes the time zero again.
-    pub fn rewind(&mut self, executed: u64) {
-        self.base_time = 0;
-        self.base_work = executed + self.charged;
     }
 
     fn work_since_base(&self, executed: u64) -> u64 {

@@ -48,7 +48,7 @@ pub struct Demand {
     pub drained: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keyboard {
     events: VecDeque<Event>,
     last_event: u64,

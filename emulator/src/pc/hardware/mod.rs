@@ -20,6 +20,7 @@ use crate::cpu::Ports;
 const DEFAULT_START: NaiveDateTime =
     NaiveDate::from_ymd_opt(1990, 1, 1).unwrap().and_hms_opt(12, 0, 0).unwrap();
 
+#[derive(Clone)]
 pub struct Hardware {
     pub clock: Clock,
     pub pic: Pic,

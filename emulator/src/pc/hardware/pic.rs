@@ -3,6 +3,7 @@
 pub const TIMER_IRQ: u8 = 0;
 pub const KEYBOARD_IRQ: u8 = 1;
 
+#[derive(Clone)]
 pub struct Pic {
     pub mask: u8,
     requested: u8,

@@ -8,6 +8,7 @@ const LOW_THEN_HIGH: u8 = 3;
 const RATE_GENERATOR: u8 = 2;
 const SQUARE_WAVE: u8 = 3;
 
+#[derive(Clone)]
 pub struct Counter {
     mode: u8,
     access: u8,
@@ -103,6 +104,7 @@ impl Counter {
 }
 
 /// The counters of the system tick, the memory refresh and the speaker.
+#[derive(Clone)]
 pub struct Pit(pub [Counter; 3]);
 
 impl Default for Pit {

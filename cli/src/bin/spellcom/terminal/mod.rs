@@ -16,9 +16,8 @@ use indicatif::{HumanCount, ProgressBar};
 use spellcom_emulator::pc::{Cause, Fault, Host, Pc, Stop, Stream};
 
 use self::streams::Streams;
+use crate::guest::DEFAULT_LIMIT;
 
-/// The step limit where nobody is there to press Ctrl-C.
-const DEFAULT_LIMIT: u64 = 5_000_000_000;
 const BATCH_SLICE: u64 = 20_000_000;
 const WATCHED_STRIDE: u64 = 20_000;
 const REAL_TIME_SLICE: Duration = Duration::from_millis(8);
@@ -40,11 +39,18 @@ pub enum Ending {
 /// This process's streams and terminal, for one run.
 pub struct Session {
     streams: Streams,
+    is_debugging: bool,
 }
 
 impl Session {
     pub fn new() -> Session {
-        Session { streams: Streams::new() }
+        Session { streams: Streams::new(), is_debugging: false }
+    }
+
+    /// For a debugger, to which INT 3 and Ctrl-C both come back.
+    pub fn for_debugger() -> io::Result<Session> {
+        modes::guard()?;
+        Ok(Session { is_debugging: true, ..Session::new() })
     }
 
     /// Runs until the program stops, and leaves the terminal as it was. A limit of 0 is none.
@@ -155,7 +161,7 @@ impl Session {
                 None => pc.run(&mut self.streams, steps),
             };
             match stop {
-                Stop::Int3(_) => {}
+                Stop::Int3(_) if !self.is_debugging => {}
                 Stop::Limit
                     if (stride_end..end).contains(&pc.steps()) && pc.drawing().is_none() => {}
                 Stop::Limit if pc.steps() < limit => return None,

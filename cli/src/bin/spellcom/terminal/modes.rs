@@ -22,7 +22,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static SIGNALS_KILL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Makes a panic restore the terminal, and a signal only ask for the end; a second one insists.
-fn guard() -> io::Result<()> {
+pub fn guard() -> io::Result<()> {
     SIGNALS_KILL.store(false, SeqCst);
     if !IS_GUARDED.swap(true, SeqCst) {
         let report = std::panic::take_hook();

@@ -21,7 +21,7 @@ const MODE_CONTROLS: [u8; 7] = [0x2C, 0x28, 0x2D, 0x29, 0x2A, 0x2E, 0x1E];
 const KEEP_MEMORY: u8 = 0x80;
 const UNDERLINE_CURSOR: u16 = 0x0607;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Video {
     /// The last screen that a change of mode wiped, if not blank.
     pub last_screen: Option<Screen>,
@@ -37,7 +37,7 @@ impl Video {
     }
 
     /// `None` if there is no such mode.
-    fn set_mode(&mut self, cpu: &mut Cpu, display: &mut Display, request: u8) -> Option<()> {
+    pub fn set_mode(&mut self, cpu: &mut Cpu, display: &mut Display, request: u8) -> Option<()> {
         let mode = request & !KEEP_MEMORY;
         let (layout, control) = match MODE_CONTROLS.get(usize::from(mode)) {
             Some(&control) => (Layout::of_control(control), control),

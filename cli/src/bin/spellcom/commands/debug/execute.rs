@@ -93,7 +93,7 @@ impl Session {
             return Ok((stop, false));
         }
         self.console.flush()?;
-        Ok(match terminal::Session::new().run(&mut self.pc, self.max_steps) {
+        Ok(match terminal::Session::for_debugger()?.run(&mut self.pc, self.max_steps) {
             Ending::Stop(stop) => (Some(stop), false),
             Ending::Signal(_) => (Some(Stop::Limit), true),
         })

@@ -83,7 +83,8 @@ fn start(args: &Args) -> Result<Session> {
         file: guest
             .as_ref()
             .map(|guest| guest.name.clone())
-            .or(path.map(|path| path.display().to_string())),
+            .or(path.map(|path| path.display().to_string()))
+            .or(args.script.as_deref().map(spellcom::com_name)),
         given: guest,
         next_assembly: start,
         next_dump: start,
