@@ -1,0 +1,28 @@
+//! Times every command beside its peer, in one run, and prints each ratio with its target.
+//!
+//! `cargo bench` runs it all; `cargo bench -- assembling` runs one part. It needs `fasm` and
+//! `dosbox` on the path. Every output is checked, so a wrong answer gives no figure.
+
+mod assembling;
+mod measure;
+mod running;
+mod testing;
+
+use anyhow::Result;
+
+use crate::measure::Bench;
+
+type Part = fn(&Bench) -> Result<()>;
+
+fn main() -> Result<()> {
+    let parts: [(&str, Part); 3] =
+        [("assembling", assembling::run), ("running", running::run), ("testing", testing::run)];
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let bench = Bench::new()?;
+    println!("| Work | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|");
+    parts
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+        .try_for_each(|(_, part)| part(&bench))
+}
