@@ -28,6 +28,7 @@
 //! [`assembler`] and the [`emulator`] are here too, for whatever this leaves out.
 
 mod build;
+pub mod debug;
 pub mod diagnosis;
 mod error;
 mod machine;

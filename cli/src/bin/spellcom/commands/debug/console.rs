@@ -6,49 +6,39 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use spellcom::assembler::{Diagnostic, Script, Sources, Span};
-use spellcom::emulator::pc::{Host, Stream};
+use spellcom::debug::Console;
+use spellcom::emulator::pc::{Host, Pc, Stop, Stream};
 use spellcom::report::printable;
-use yore::code_pages::CP437;
 
+use super::piped::Piped;
+use crate::guest::DEFAULT_LIMIT;
 use crate::messages;
+use crate::terminal::{Ending, Session};
 
-/// Far more than the 79 characters that DEBUG takes.
-const MAX_LINE: usize = 1 << 20;
-const END_OF_FILE: u8 = 0x1A;
-
-pub struct Console {
+pub struct Streams {
     lines: Lines,
     stdin: BufReader<Box<dyn Read>>,
     stdout: BufWriter<StdoutLock<'static>>,
-    /// The column at which the last line was typed.
-    prompt_len: usize,
+    max_steps: Option<u64>,
 }
 
 enum Lines {
     Typed(Box<DefaultEditor>),
-    /// Once some of it is not UTF-8, it is a DOS file.
-    Piped {
-        is_dos: bool,
-        count: usize,
-    },
-    Script {
-        sources: Sources,
-        lines: std::vec::IntoIter<(Span, String)>,
-        last: Option<Span>,
-    },
+    Piped(Piped),
+    Script { sources: Sources, lines: std::vec::IntoIter<(Span, String)>, last: Option<Span> },
 }
 
-impl Console {
-    pub fn new(script: Option<Script>) -> anyhow::Result<Console> {
+impl Streams {
+    pub fn new(script: Option<Script>, max_steps: Option<u64>) -> anyhow::Result<Streams> {
         let lines = match script {
             Some(Script { sources, lines }) => {
                 Lines::Script { sources, lines: lines.into_iter(), last: None }
             }
             None if io::stdin().is_terminal() => Lines::Typed(Box::new(DefaultEditor::new()?)),
-            None => Lines::Piped { is_dos: false, count: 0 },
+            None => Lines::Piped(Piped::default()),
         };
         let stdin: Box<dyn Read> = match lines {
-            Lines::Piped { .. } => Box::new(
+            Lines::Piped(_) => Box::new(
                 DecodeReaderBytesBuilder::new()
                     .utf8_passthru(true)
                     .strip_bom(true)
@@ -56,128 +46,16 @@ impl Console {
             ),
             _ => Box::new(io::stdin()),
         };
-        Ok(Console {
+        Ok(Streams {
             lines,
             stdin: BufReader::with_capacity(1 << 16, stdin),
             stdout: BufWriter::new(io::stdout().lock()),
-            prompt_len: 0,
+            max_steps,
         })
     }
 
-    /// Someone is typing, and has seen each error as it came.
     pub fn is_interactive(&self) -> bool {
         matches!(self.lines, Lines::Typed(_))
-    }
-
-    pub fn is_script(&self) -> bool {
-        matches!(self.lines, Lines::Script { .. })
-    }
-
-    /// Prompts for a line. `None` is the end of input.
-    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        self.prompt_len = prompt.len();
-        let line = match &mut self.lines {
-            Lines::Typed(editor) => {
-                self.stdout.flush()?;
-                return match editor.readline(prompt) {
-                    Ok(line) => editor
-                        .add_history_entry(&line)
-                        .map(|_| Some(line))
-                        .map_err(io::Error::other),
-                    Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
-                    Err(ReadlineError::Eof) => Ok(None),
-                    Err(error) => Err(io::Error::other(error)),
-                };
-            }
-            Lines::Script { lines, last, .. } => lines.next().map(|(span, line)| {
-                *last = Some(span);
-                line
-            }),
-            Lines::Piped { .. } => {
-                // Whoever drives us through a pipe may be waiting for the prompt.
-                self.stdout.write_all(prompt.as_bytes())?;
-                let line = self.piped_line()?;
-                writeln!(self.stdout, "{}", printable(line.as_deref().unwrap_or_default()))?;
-                return Ok(line);
-            }
-        };
-        if let Some(line) = &line {
-            writeln!(self.stdout, "{prompt}{}", printable(line))?;
-        }
-        Ok(line)
-    }
-
-    fn piped_line(&mut self) -> io::Result<Option<String>> {
-        let mut line = Vec::new();
-        let end = loop {
-            let is_fresh = self.stdin.buffer().is_empty();
-            let buffer = self.peek()?;
-            let is_not_utf8 = is_fresh
-                && str::from_utf8(&buffer[buffer.len().min(3)..])
-                    .is_err_and(|error| error.valid_up_to() > 0 && error.error_len().is_some());
-            let len = buffer
-                .iter()
-                .position(|byte| matches!(byte, b'\r' | b'\n'))
-                .unwrap_or(buffer.len());
-            line.extend(&buffer[..len]);
-            let (end, is_crlf, is_over) =
-                (buffer.get(len).copied(), buffer[len..].starts_with(b"\r\n"), buffer.is_empty());
-            self.stdin.consume(len + usize::from(end.is_some()) + usize::from(is_crlf));
-            if let Lines::Piped { is_dos, .. } = &mut self.lines {
-                *is_dos |= is_not_utf8;
-            }
-            if line.len() > MAX_LINE {
-                return Err(io::Error::other("a line of the input is over 1 MiB long"));
-            }
-            if end == Some(b'\r')
-                && !is_crlf
-                && self.stdin.buffer().is_empty()
-                && self.peek()?.starts_with(b"\n")
-            {
-                self.stdin.consume(1);
-            }
-            if end.is_some() || is_over {
-                break end;
-            }
-        };
-        let Lines::Piped { is_dos, count } = &mut self.lines else { return Ok(None) };
-        if line.first() == Some(&END_OF_FILE) || line.is_empty() && end.is_none() {
-            return Ok(None);
-        }
-        line.pop_if(|last| *last == END_OF_FILE);
-        *count += 1;
-        *is_dos |= str::from_utf8(&line).is_err();
-        Ok(Some(if *is_dos {
-            CP437.decode(&line).into_owned()
-        } else {
-            String::from_utf8_lossy(&line).into_owned()
-        }))
-    }
-
-    pub fn say(&mut self, line: impl std::fmt::Display) -> io::Result<()> {
-        writeln!(self.stdout, "{line}")
-    }
-
-    /// DEBUG's `^ Error`, under the place in `line` that `error` points at.
-    pub fn point_at(&mut self, line: &str, error: &Diagnostic) -> io::Result<()> {
-        let before = error.span.and_then(|span| line.get(..span.range().start)).unwrap_or_default();
-        self.say(format_args!(
-            "{:1$}^ Error",
-            "",
-            (self.prompt_len + before.chars().count()).min(200)
-        ))
-    }
-
-    /// The cause of an error, which DEBUG keeps to itself, on standard error.
-    pub fn explain(&mut self, error: Diagnostic) -> io::Result<()> {
-        self.stdout.flush()?;
-        let (sources, span, message) = match &self.lines {
-            Lines::Script { sources, last, .. } => (Some(sources), *last, error.message),
-            Lines::Piped { count, .. } => (None, None, format!("line {count}: {}", error.message)),
-            Lines::Typed(_) => (None, None, error.message),
-        };
-        messages::show_one(Diagnostic { span, message, notes: Vec::new(), ..error }, sources);
-        Ok(())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -185,8 +63,72 @@ impl Console {
     }
 }
 
+impl Console for Streams {
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        match &mut self.lines {
+            Lines::Typed(editor) => {
+                self.stdout.flush()?;
+                match editor.readline(prompt) {
+                    Ok(line) => editor
+                        .add_history_entry(&line)
+                        .map(|_| Some(line))
+                        .map_err(io::Error::other),
+                    Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+                    Err(ReadlineError::Eof) => Ok(None),
+                    Err(error) => Err(io::Error::other(error)),
+                }
+            }
+            Lines::Script { lines, last, .. } => {
+                let Some((span, line)) = lines.next() else { return Ok(None) };
+                *last = Some(span);
+                writeln!(self.stdout, "{prompt}{}", printable(&line)).map(|()| Some(line))
+            }
+            Lines::Piped(piped) => {
+                self.stdout.write_all(prompt.as_bytes())?;
+                // Whoever drives us through a pipe may be waiting for the prompt.
+                if self.stdin.buffer().is_empty() {
+                    self.stdout.flush()?;
+                }
+                let line = piped.line(&mut self.stdin)?;
+                writeln!(self.stdout, "{}", printable(line.as_deref().unwrap_or_default()))
+                    .map(|()| line)
+            }
+        }
+    }
+
+    fn say(&mut self, line: std::fmt::Arguments<'_>) -> io::Result<()> {
+        writeln!(self.stdout, "{line}")
+    }
+
+    fn explain(&mut self, error: Diagnostic, listing: Option<&Sources>) -> io::Result<()> {
+        self.stdout.flush()?;
+        let (sources, span, message) = match &self.lines {
+            _ if listing.is_some() => (listing, error.span, error.message),
+            Lines::Script { sources, last, .. } => (Some(sources), *last, error.message),
+            Lines::Piped(piped) => (None, None, format!("line {}: {}", piped.count, error.message)),
+            Lines::Typed(_) => (None, None, error.message),
+        };
+        messages::show_one(Diagnostic { span, message, ..error }, sources);
+        Ok(())
+    }
+
+    fn run(&mut self, pc: &mut Pc) -> io::Result<Option<Stop>> {
+        if !self.is_interactive() {
+            let limit = self
+                .max_steps
+                .map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
+            return Ok(Some(pc.run(self, limit)));
+        }
+        self.stdout.flush()?;
+        Ok(match Session::for_debugger()?.run(pc, self.max_steps) {
+            Ending::Stop(stop) => Some(stop),
+            Ending::Signal(_) => None,
+        })
+    }
+}
+
 /// The guest's handles, when they are not a terminal's.
-impl Host for Console {
+impl Host for Streams {
     fn is_console(&self, _: Stream) -> bool {
         false
     }

@@ -1,15 +1,9 @@
-//! The prompt's loop, and what its commands share.
+//! From a parsed command to the work that it asks for.
 
-use std::io;
+use spellcom_assembler::{self as assembler, Command, Prompt, Range, Segment};
+use spellcom_emulator::cpu::{Address, Reg16};
 
-use spellcom::Program;
-use spellcom::assembler::{self, Command, Diagnostic, Prompt, Range, Segment};
-use spellcom::emulator::cpu::{Address, Reg16};
-use spellcom::emulator::pc::Pc;
-
-use super::console::Console;
-use crate::guest::Guest;
-use crate::messages;
+use super::{Debugger, Done, Failure};
 
 const HELP: &str = "\
 assemble     a [address]               move         m range address
@@ -23,102 +17,8 @@ input        i port                    trace        t [=address] [count]
 load         l [address]               unassemble   u [range]
 write        w [address]";
 
-pub struct Session {
-    pub pc: Pc,
-    pub console: Console,
-    pub prompt: Prompt<'static>,
-    pub program: Option<&'static Program>,
-    pub max_steps: Option<u64>,
-    /// The file from the command line, until it is written. It need not be on the drive.
-    pub given: Option<Guest>,
-    /// The file that `l` and `w` work on.
-    pub file: Option<String>,
-    /// Where a bare `a`, `d` and `u` go on.
-    pub next_assembly: Address,
-    pub next_dump: Address,
-    pub next_listing: Address,
-    pub has_failed: bool,
-}
-
-/// Why a command did not do its work.
-pub enum Failure {
-    /// A place in the line is wrong.
-    Syntax(Box<Diagnostic>),
-    /// What DEBUG prints, if anything, and the cause.
-    Refused(&'static str, String),
-    /// The program cannot go on.
-    Stopped(Box<Diagnostic>),
-    Io(io::Error),
-}
-
-pub type Done = Result<(), Failure>;
-
-impl From<Box<Diagnostic>> for Failure {
-    fn from(error: Box<Diagnostic>) -> Failure {
-        Failure::Syntax(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Io(error)
-    }
-}
-
-impl Session {
-    /// Takes commands until `q` or the end of input.
-    pub fn converse(&mut self) -> io::Result<()> {
-        while let Some(line) = self.console.ask("-")? {
-            let prompt = self.prompt.with(&line, self.next_assembly.offset);
-            let done = match prompt.command() {
-                _ if prompt.is_empty() => Ok(()),
-                Ok(Command::Quit) => break,
-                Ok(command) => self.obey(command, prompt),
-                Err(error) if is_unknown_register(&line) => {
-                    Err(Failure::Refused("br Error", error.message))
-                }
-                Err(error) => Err(error.into()),
-            };
-            self.settle(done, &line)?;
-        }
-        self.console.flush()
-    }
-
-    /// Reports the failure of `line`, if it failed.
-    pub fn settle(&mut self, done: Done, line: &str) -> io::Result<()> {
-        let cause = match done {
-            Ok(()) => return Ok(()),
-            Err(Failure::Io(error)) => return Err(error),
-            Err(Failure::Syntax(error)) => self.console.point_at(line, &error).map(|()| *error)?,
-            Err(Failure::Stopped(error)) => {
-                self.has_failed = true;
-                let sources = self.program.map(|program| program.assembly().sources());
-                return self.console.flush().map(|()| messages::show_one(*error, sources));
-            }
-            Err(Failure::Refused("", cause)) => Diagnostic::error(None, cause),
-            Err(Failure::Refused(printed, cause)) => {
-                self.console.say(printed).map(|()| Diagnostic::error(None, cause))?
-            }
-        };
-        self.has_failed = true;
-        self.console.explain(cause)
-    }
-
-    /// Asks for one more line of a command, and gives it to `take` unless it is blank.
-    pub fn follow_up(
-        &mut self,
-        question: &str,
-        take: impl FnOnce(&mut Session, Prompt<'_>, &str) -> Done,
-    ) -> io::Result<bool> {
-        let Some(line) = self.console.ask(question)?.filter(|line| !line.trim().is_empty()) else {
-            return Ok(false);
-        };
-        let prompt = self.prompt.with(&line, self.next_assembly.offset);
-        let done = if prompt.is_empty() { Ok(()) } else { take(self, prompt, &line) };
-        self.settle(done, &line).map(|()| true)
-    }
-
-    fn obey(&mut self, command: Command, prompt: Prompt<'_>) -> Done {
+impl Debugger<'_> {
+    pub(super) fn obey(&mut self, command: Command, prompt: Prompt<'_>) -> Done {
         match command {
             Command::Assemble(at) => self.assemble(self.code_address(at, prompt)?),
             Command::Compare(range, other) => self.compare(
@@ -145,7 +45,7 @@ impl Session {
             }
             Command::Hex(x, y) => {
                 let (x, y) = (prompt.word_of(&x)?, prompt.word_of(&y)?);
-                Ok(self.console.say(format_args!(
+                Ok(self.say(format_args!(
                     "{:04X}  {:04X}",
                     x.wrapping_add(y),
                     x.wrapping_sub(y)
@@ -153,7 +53,7 @@ impl Session {
             }
             Command::Input(port) => {
                 let byte = self.pc.read_port(prompt.word_of(&port)?);
-                Ok(self.console.say(format_args!("{byte:02X}"))?)
+                Ok(self.say(format_args!("{byte:02X}"))?)
             }
             Command::Load(at) => self.load(self.code_address(at, prompt)?),
             Command::Move(range, to) => {
@@ -191,7 +91,7 @@ impl Session {
                 range.map(|range| self.range(&range, Reg16::CS, 0x20, prompt)).transpose()?,
             ),
             Command::Write(at) => self.write(self.code_address(at, prompt)?),
-            Command::Help => Ok(self.console.say(HELP)?),
+            Command::Help => Ok(self.say(HELP)?),
             Command::Quit => Ok(()),
         }
     }
@@ -244,11 +144,4 @@ impl Session {
             len as usize,
         ))
     }
-}
-
-fn is_unknown_register(line: &str) -> bool {
-    let name = line.trim().strip_prefix(['r', 'R']).map(str::trim);
-    name.is_some_and(|name| {
-        name.len() == 2 && name.bytes().all(|letter| letter.is_ascii_alphabetic())
-    })
 }

@@ -1,66 +1,65 @@
 //! The commands that change memory, search it, or move it to and from files.
 
-use spellcom::emulator::cpu::{Address, Reg16};
-use spellcom::emulator::pc::DosError;
+use spellcom_emulator::cpu::{Address, Reg16};
+use spellcom_emulator::pc::DosError;
 use yore::code_pages::CP437;
 
-use super::session::{Done, Failure, Session};
+use super::{Debugger, Done, Failure};
 
 /// Conventional memory ends here, and no file is loaded past it or written from past it.
 const MEMORY_END: u32 = 0xA0000;
 
-impl Session {
-    pub fn assemble(&mut self, at: Option<Address>) -> Done {
+impl Debugger<'_> {
+    pub(super) fn assemble(&mut self, at: Option<Address>) -> Done {
         self.next_assembly = at.unwrap_or(self.next_assembly);
-        while self.follow_up(&format!("{} ", self.next_assembly), |session, prompt, _| {
+        while self.follow_up(&format!("{} ", self.next_assembly), |debugger, prompt, _| {
             let (offset, bytes) = prompt.assemble()?;
-            let at = Address::new(session.next_assembly.segment, offset);
-            session.pc.cpu_mut().write_bytes(at, &bytes);
-            session.next_assembly = at.add(bytes.len() as u16);
+            let at = Address::new(debugger.next_assembly.segment, offset);
+            debugger.pc.cpu_mut().write_bytes(at, &bytes);
+            debugger.next_assembly = at.add(bytes.len() as u16);
             Ok(())
         })? {}
         Ok(())
     }
 
     /// Stores `bytes`, or if it `asks`, those of the next line.
-    pub fn enter(&mut self, at: Address, bytes: &[u8], asks: bool) -> Done {
+    pub(super) fn enter(&mut self, at: Address, bytes: &[u8], asks: bool) -> Done {
         self.pc.cpu_mut().write_bytes(at, bytes);
         if asks {
             let question = format!("{at}  {:02X}.", self.pc.cpu().read_byte(at));
-            self.follow_up(&question, |session, prompt, _| {
-                session.enter(at, &prompt.as_bytes()?, false)
+            self.follow_up(&question, |debugger, prompt, _| {
+                debugger.enter(at, &prompt.as_bytes()?, false)
             })?;
         }
         Ok(())
     }
 
-    pub fn search(&mut self, (start, len): (Address, usize), wanted: &[u8]) -> Done {
+    pub(super) fn search(&mut self, (start, len): (Address, usize), wanted: &[u8]) -> Done {
         let bytes = self.pc.cpu().read_bytes(start, len);
         for (offset, _) in (0..=u16::MAX)
             .zip(bytes.windows(wanted.len().max(1)))
             .filter(|(_, found)| *found == wanted)
         {
-            self.console.say(format_args!("{} ", start.add(offset)))?;
+            self.say(format_args!("{} ", start.add(offset)))?;
         }
         Ok(())
     }
 
-    pub fn compare(&mut self, (start, len): (Address, usize), other: Address) -> Done {
+    pub(super) fn compare(&mut self, (start, len): (Address, usize), other: Address) -> Done {
         for (left, right) in
             (0..=u16::MAX).take(len).map(|offset| (start.add(offset), other.add(offset)))
         {
             let [this, that] = [left, right].map(|at| self.pc.cpu().read_byte(at));
             if this != that {
-                self.console.say(format_args!("{left}  {this:02X}  {that:02X}  {right}"))?;
+                self.say(format_args!("{left}  {this:02X}  {that:02X}  {right}"))?;
             }
         }
         Ok(())
     }
 
-    pub fn name(&mut self, text: &str) -> Done {
+    pub(super) fn name(&mut self, text: &str) -> Done {
         self.file = text.split_whitespace().next().map(str::to_owned);
-        // A script from another machine names folders that this one lacks; `build` drops them too.
-        if let Some(path) = self.file.as_mut().filter(|_| self.console.is_script()) {
+        if let Some(path) = self.file.as_mut().filter(|_| self.drops_folders) {
             path.drain(..path.rfind(['\\', '/', ':']).map_or(0, |last| last + 1));
         }
         let tail = if text.is_empty() { String::new() } else { format!(" {text}") };
@@ -75,12 +74,10 @@ impl Session {
         (start, MEMORY_END.saturating_sub(start.linear()))
     }
 
-    pub fn load(&mut self, at: Option<Address>) -> Done {
+    pub(super) fn load(&mut self, at: Option<Address>) -> Done {
         let (start, room) = self.file_area(at);
-        let bytes = match (&self.given, &self.file) {
-            (Some(given), Some(file)) if file.eq_ignore_ascii_case(&given.name) => {
-                given.bytes.clone()
-            }
+        let bytes = match (&self.opened, &self.file) {
+            (Some((name, bytes)), Some(file)) if file.eq_ignore_ascii_case(name) => bytes.clone(),
             (_, Some(file)) => self
                 .pc
                 .read_file(&CP437.encode_lossy(file, b'?'), u64::from(room) + 1)
@@ -114,7 +111,7 @@ impl Session {
         cpu.set_word(Reg16::CX, bytes.len() as u16);
     }
 
-    pub fn write(&mut self, at: Option<Address>) -> Done {
+    pub(super) fn write(&mut self, at: Option<Address>) -> Done {
         let file = self.file.clone().ok_or_else(|| {
             Failure::Refused(
                 "(W)rite error, no destination defined",
@@ -141,8 +138,8 @@ impl Session {
         self.pc
             .write_file(&CP437.encode_lossy(&file, b'?'), &bytes)
             .map_err(|error| refusal("File creation error", "write", &file, error))?;
-        self.given.take_if(|given| file.eq_ignore_ascii_case(&given.name));
-        Ok(self.console.say(format_args!("Writing {len:04X} bytes"))?)
+        self.opened.take_if(|(name, _)| file.eq_ignore_ascii_case(name));
+        Ok(self.say(format_args!("Writing {len:04X} bytes"))?)
     }
 }
 

@@ -1,19 +1,15 @@
 //! `g`, `t` and `p`.
 
-use std::io;
+use spellcom_emulator::cpu::{Address, Reg16};
+use spellcom_emulator::pc::Stop;
 
-use spellcom::diagnosis;
-use spellcom::emulator::cpu::{Address, Reg16};
-use spellcom::emulator::pc::Stop;
-
-use super::session::{Done, Failure, Session};
-use crate::guest::DEFAULT_LIMIT;
-use crate::terminal::{self, Ending};
+use super::{Debugger, Done, Failure};
+use crate::diagnosis;
 
 const MAX_BREAKPOINTS: usize = 10;
 
-impl Session {
-    pub fn go(&mut self, start: Option<Address>, breakpoints: &[Address]) -> Done {
+impl Debugger<'_> {
+    pub(super) fn go(&mut self, start: Option<Address>, breakpoints: &[Address]) -> Done {
         if breakpoints.len() > MAX_BREAKPOINTS {
             return Err(Failure::Refused(
                 "bp Error",
@@ -25,7 +21,12 @@ impl Session {
     }
 
     /// Takes `count` steps. If it `proceeds`, a call, an interrupt, a loop or a repeat is one step.
-    pub fn trace(&mut self, start: Option<Address>, count: Option<u16>, proceeds: bool) -> Done {
+    pub(super) fn trace(
+        &mut self,
+        start: Option<Address>,
+        count: Option<u16>,
+        proceeds: bool,
+    ) -> Done {
         start.into_iter().for_each(|start| self.pc.cpu_mut().jump(start));
         for _ in 0..count.unwrap_or(1).max(1) {
             let parts = self.current_instruction();
@@ -50,7 +51,11 @@ impl Session {
         let before = (Reg16::ALL.map(|register| cpu.word(register)), cpu.flags(), cpu.position());
         let linear: Vec<u32> = breakpoints.into_iter().flatten().map(|at| at.linear()).collect();
         self.pc.cpu_mut().set_breakpoints(&linear);
-        let (stop, is_interrupted) = self.execute(breakpoints.is_none())?;
+        let stop = if breakpoints.is_some() {
+            self.console.run(&mut self.pc)?
+        } else {
+            self.pc.step(self.console)
+        };
         let cpu = self.pc.cpu_mut();
         match stop {
             // DEBUG shows the registers that it last saved, not those that the program ended with.
@@ -61,41 +66,22 @@ impl Session {
                     .for_each(|(register, value)| cpu.set_word(register, value));
                 cpu.set_flags(before.1);
                 cpu.jump(before.2);
-                self.console.say("\nProgram terminated normally")?;
+                self.say("\nProgram terminated normally")?;
                 return Ok(false);
             }
             Some(Stop::Int3(at)) if breakpoints.is_some() => cpu.jump(at),
             _ => {}
         }
-        self.console.say("")?;
+        self.say("")?;
         self.show_registers()?;
         match stop {
-            None | Some(Stop::Breakpoint) => Ok(true),
+            None => Ok(breakpoints.is_none()),
+            Some(Stop::Breakpoint) => Ok(true),
             Some(Stop::Int3(_)) => Ok(breakpoints.is_none()),
-            Some(Stop::Limit) if is_interrupted => Ok(false),
+
             Some(stop) => {
                 Err(Failure::Stopped(Box::new(diagnosis::explain(&stop, &self.pc, self.program))))
             }
         }
-    }
-
-    /// Also says whether Ctrl-C is what stopped it.
-    fn execute(&mut self, is_one_step: bool) -> io::Result<(Option<Stop>, bool)> {
-        if is_one_step || !self.console.is_interactive() {
-            let limit = self
-                .max_steps
-                .map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
-            let stop = if is_one_step {
-                self.pc.step(&mut self.console)
-            } else {
-                Some(self.pc.run(&mut self.console, limit))
-            };
-            return Ok((stop, false));
-        }
-        self.console.flush()?;
-        Ok(match terminal::Session::for_debugger()?.run(&mut self.pc, self.max_steps) {
-            Ending::Stop(stop) => (Some(stop), false),
-            Ending::Signal(_) => (Some(Stop::Limit), true),
-        })
     }
 }

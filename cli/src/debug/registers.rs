@@ -2,10 +2,10 @@
 
 use std::io;
 
-use spellcom::emulator::cpu::Reg16::{AX, BP, BX, CS, CX, DI, DS, DX, ES, SI, SP, SS};
-use spellcom::emulator::cpu::{Address, Flags, Reg16};
+use spellcom_emulator::cpu::Reg16::{AX, BP, BX, CS, CX, DI, DS, DX, ES, SI, SP, SS};
+use spellcom_emulator::cpu::{Address, Flags, Reg16};
 
-use super::session::{Done, Failure, Session};
+use super::{Debugger, Done, Failure};
 
 /// Each flag, and DEBUG's codes for it when clear and when set.
 const FLAGS: [(Flags, [&str; 2]); 8] = [
@@ -23,8 +23,8 @@ pub fn named(name: &str) -> Option<Reg16> {
     Reg16::ALL.into_iter().find(|register| register.name() == name)
 }
 
-impl Session {
-    pub fn show_registers(&mut self) -> io::Result<()> {
+impl Debugger<'_> {
+    pub(super) fn show_registers(&mut self) -> io::Result<()> {
         let cpu = self.pc.cpu();
         let row = |registers: &[Reg16]| {
             registers
@@ -39,7 +39,7 @@ impl Session {
             cpu.position().offset,
             self.flag_codes()
         );
-        self.console.say(rows)?;
+        self.say(rows)?;
         self.show_current_instruction()
     }
 
@@ -52,16 +52,16 @@ impl Session {
     }
 
     /// Sets a register or IP to `value`, or asks for one.
-    pub fn register(&mut self, name: &'static str, value: Option<u16>) -> Done {
+    pub(super) fn register(&mut self, name: &'static str, value: Option<u16>) -> Done {
         let cpu = self.pc.cpu_mut();
         match (named(name), value) {
             (Some(register), Some(value)) => cpu.set_word(register, value),
             (None, Some(value)) => cpu.jump(Address::new(cpu.word(CS), value)),
             (register, None) => {
                 let old = register.map_or(cpu.position().offset, |register| cpu.word(register));
-                self.console.say(format_args!("{name} {old:04X}"))?;
-                self.follow_up(":", |session, prompt, _| {
-                    session.register(name, Some(prompt.as_word()?))
+                self.say(format_args!("{name} {old:04X}"))?;
+                self.follow_up(":", |debugger, prompt, _| {
+                    debugger.register(name, Some(prompt.as_word()?))
                 })?;
             }
         }
@@ -69,15 +69,15 @@ impl Session {
     }
 
     /// Sets the flags that `codes` name, or asks for some.
-    pub fn flags(&mut self, codes: &str) -> Done {
+    pub(super) fn flags(&mut self, codes: &str) -> Done {
         let letters: Vec<u8> = codes
             .bytes()
             .take_while(|letter| *letter != b';')
             .filter(|letter| !b" \t,".contains(letter))
             .collect();
         if letters.is_empty() {
-            self.follow_up(&format!("{} -", self.flag_codes()), |session, _, line| {
-                session.flags(line)
+            self.follow_up(&format!("{} -", self.flag_codes()), |debugger, _, line| {
+                debugger.flags(line)
             })?;
             return Ok(());
         }

@@ -2,17 +2,17 @@
 
 use std::io;
 
-use spellcom::assembler::{MemoryOperand, Unassembled, unassemble};
-use spellcom::emulator::cpu::{Address, Reg16};
+use spellcom_assembler::{MemoryOperand, Unassembled, unassemble};
+use spellcom_emulator::cpu::{Address, Reg16};
 
 use super::registers::named;
-use super::session::{Done, Session};
+use super::{Debugger, Done};
 
 /// No more prefixes than this are shown with the instruction at CS:IP.
 const MAX_PREFIXES: usize = 8;
 
-impl Session {
-    pub fn dump(&mut self, range: Option<(Address, usize)>) -> Done {
+impl Debugger<'_> {
+    pub(super) fn dump(&mut self, range: Option<(Address, usize)>) -> Done {
         let (start, len) = range.unwrap_or((self.next_dump, 0x80));
         let shown = usize::from(start.offset)..(usize::from(start.offset) + len).min(0x10000);
         for row in (shown.start & !0xF..shown.end).step_by(0x10) {
@@ -33,24 +33,24 @@ impl Session {
                     _ => text.push('.'),
                 }
             }
-            self.console.say(format_args!("{at} {hex}   {text}"))?;
+            self.say(format_args!("{at} {hex}   {text}"))?;
         }
         self.next_dump = start.add(shown.len() as u16);
         Ok(())
     }
 
-    pub fn unassemble(&mut self, range: Option<(Address, usize)>) -> Done {
+    pub(super) fn unassemble(&mut self, range: Option<(Address, usize)>) -> Done {
         let ((start, len), mut done) = (range.unwrap_or((self.next_listing, 0x20)), 0);
         while done < len {
             let (line, instruction) = self.listing_line(start.add(done as u16));
-            self.console.say(line)?;
+            self.say(line)?;
             done += instruction.len;
         }
         self.next_listing = start.add(done as u16);
         Ok(())
     }
 
-    pub fn instruction_at(&self, at: Address) -> Unassembled {
+    pub(super) fn instruction_at(&self, at: Address) -> Unassembled {
         unassemble(&self.pc.cpu().read_bytes(at, 6), at.offset, self.prompt.dialect())
     }
 
@@ -70,7 +70,7 @@ impl Session {
     }
 
     /// The instruction at CS:IP and its prefixes, each with its address.
-    pub fn current_instruction(&self) -> Vec<(Address, Unassembled)> {
+    pub(super) fn current_instruction(&self) -> Vec<(Address, Unassembled)> {
         let with_address = |at| (at, self.instruction_at(at));
         let next =
             |(at, last): &(Address, Unassembled)| last.is_prefix.then(|| with_address(at.add(1)));
@@ -80,13 +80,13 @@ impl Session {
     }
 
     /// Shows the instruction at CS:IP, with the value of its memory operand.
-    pub fn show_current_instruction(&mut self) -> io::Result<()> {
+    pub(super) fn show_current_instruction(&mut self) -> io::Result<()> {
         self.next_listing = self.pc.cpu().position();
         let mut segment = None;
         for (at, instruction) in self.current_instruction() {
             segment = instruction.mnemonic.strip_suffix(':').and_then(named).or(segment);
             let value = instruction.memory.map(|operand| self.operand_value(operand, segment));
-            self.console.say(self.listing_line(at).0 + &value.unwrap_or_default())?;
+            self.say(self.listing_line(at).0 + &value.unwrap_or_default())?;
         }
         Ok(())
     }
