@@ -1,1 +1,8 @@
-//! Builds the project's listings and executes them in the emulator.
+//! What the routines in `dos/` must compute, written plainly in Rust and from their descriptions
+//! alone. The tests beside this library build the listings, execute them, and compare.
+
+pub mod hitbox;
+pub mod lfsr;
+pub mod seeds;
+pub mod spell;
+pub mod text;

@@ -1,0 +1,89 @@
+//! Whole games, under the checker.
+
+use anyhow::Result;
+
+use super::game::Game;
+use super::player::{self, LEFT, RIGHT, play};
+
+/// 65,536 counts of the timer, at four cycles each.
+const CYCLES_IN_A_TICK: u64 = 262_144;
+const VECTORS: (u16, u16) = (0, 0);
+const VIDEO_MODE: (u16, u16) = (0x40, 0x49);
+
+#[test]
+fn a_level_can_be_won_and_the_next_one_starts() -> Result<()> {
+    let mut game = Game::started("Hello")?;
+    let played = play(&mut game, |_| {})?;
+    println!("won in {} frames", played.frames.len() + played.arrivals.len());
+    assert_eq!(game.get("FOUND"), 5);
+    assert!(played.deepest > 0, "the way leads through a cave");
+    game.machine.run_to("SHOW_VICTORY")?;
+    game.machine.type_keys("<Enter>")?;
+    game.frame(None)?;
+    assert_eq!(["LEVEL", "FOUND", "HEARTS"].map(|name| game.get(name)), [2, 0, 5]);
+    Ok(())
+}
+
+#[test]
+fn standing_still_loses_and_escape_leaves_the_machine_as_it_was() -> Result<()> {
+    let mut game = Game::new("PPPP")?;
+    let before = (game.machine.read(VECTORS, 0x400), game.machine.read(VIDEO_MODE, 1));
+    game.machine.set_max_steps(100_000_000);
+    game.machine.type_keys("<Enter>")?;
+    game.machine.run_to("SHOW_DEFEAT")?;
+    game.machine.type_keys("x<Esc>")?;
+    assert_eq!(game.machine.run()?, 0);
+    assert_eq!((game.machine.read(VECTORS, 0x400), game.machine.read(VIDEO_MODE, 1)), before);
+    Ok(())
+}
+
+#[test]
+fn the_busiest_frame_fits_in_a_tick() -> Result<()> {
+    let mut game = Game::started("Labyrinth /L:9")?;
+    let played = play(&mut game, |game| game.set("HEARTS", &[4]))?;
+    let busiest = played.frames.iter().max();
+    println!("busiest frame {busiest:?}, slowest arrival {:?}", played.arrivals.iter().max());
+    assert!(busiest.is_some_and(|cycles| *cycles < CYCLES_IN_A_TICK), "{busiest:?}");
+    assert!(played.arrivals.iter().all(|cycles| *cycles < 9 * CYCLES_IN_A_TICK));
+    Ok(())
+}
+
+/// Flicker is a pixel that is erased and then drawn again, so in a frame the screen may only ever
+/// be given what the finished frame has.
+#[test]
+fn the_screen_is_untouched_until_a_frame_is_complete() -> Result<()> {
+    let mut game = Game::started("Hello")?;
+    let stage = |game: &Game| {
+        game.machine.read(Game::constant("STAGE") as u16, Game::constant("CANVAS_SIZE") as usize)
+    };
+    for key in [RIGHT, player::JUMP, player::STRIKE, LEFT, LEFT, player::UP] {
+        game.frame(Some(key))?;
+        let last_frame = game.machine.screen();
+        game.machine.run_to("SHOW_PATCH")?;
+        assert!(game.machine.screen() == last_frame);
+        let composed = stage(&game);
+        game.frame(None)?;
+        assert!(stage(&game) == composed);
+
+        let patched = game.machine.screen();
+        game.call("SHOW_STAGE")?;
+        assert!(game.machine.screen() == patched, "the patches cover all that changed");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_keyboard_handler_sees_a_press_and_its_release() -> Result<()> {
+    let mut game = Game::started("Hello")?;
+    let start = game.get("HERO + HIT_X");
+    game.machine.type_keys("<Left>")?;
+    while game.get("HELD + SCAN_LEFT") == 0 {
+        game.frame(None)?;
+    }
+    for _ in 0..5 {
+        game.frame(None)?;
+    }
+    assert_eq!(game.get("HELD + SCAN_LEFT"), 0, "the release is seen");
+    assert!(game.get("HERO + HIT_X") < start);
+    Ok(())
+}
