@@ -15,7 +15,7 @@ pub(super) struct Chip {
     /// TF, IF and DF.
     pub control: Flags,
     pub memory: Memory,
-    /// Instructions executed before the current block.
+    /// Instructions executed before the current block, less those of it that were skipped.
     pub steps: u64,
     /// The step count that a repeated string instruction must not pass.
     pub until: u64,
@@ -102,7 +102,7 @@ impl Chip {
 
     #[inline(always)]
     pub fn flags(&self) -> Flags {
-        self.control | self.status.into()
+        self.control | Flags::from(&self.status)
     }
 
     #[inline(always)]
@@ -141,12 +141,12 @@ impl Chip {
     /// The address in a pair of registers.
     #[inline(always)]
     pub fn pointer(&self, segment: Slot, offset: Slot) -> Address {
-        Address::new(self.registers[segment], self.registers[offset])
+        Address::new(self.registers.word(segment), self.registers.word(offset))
     }
 
     #[inline(always)]
     pub fn in_code_segment(&self, offset: u16) -> Address {
-        Address::new(self.registers[Slot::CS], offset)
+        Address::new(self.registers.word(Slot::CS), offset)
     }
 
     /// Writes memory for an instruction that ends its block, as this may make the block stale.
@@ -173,7 +173,7 @@ impl Chip {
     #[inline(always)]
     pub fn grow_stack(&mut self) -> Address {
         let offset = self.registers.advance(Slot::SP, -2);
-        Address::new(self.registers[Slot::SS], offset)
+        Address::new(self.registers.word(Slot::SS), offset)
     }
 
     /// Pushes for an instruction that ends its block.

@@ -1,5 +1,7 @@
 //! The flags, as programs see them and in the form that is cheapest to update.
 
+use std::hint::select_unpredictable;
+
 use super::width::Width;
 
 bitflags::bitflags! {
@@ -40,7 +42,11 @@ impl Flags {
 }
 
 /// The six flags that arithmetic sets. SF, ZF, PF and AF are worked out only when asked for.
-#[derive(Clone, Copy, Debug)]
+///
+/// The padding has copies made field by field. As one 8-byte load, a copy would stall the host on
+/// the narrower stores before it.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Status {
     /// The latest result, sign-extended. ZF looks at its low word, SF at bit 31, and PF at its low
     /// byte and two top bits. In a true result those two cancel; POPF uses them to make any mix.
@@ -52,6 +58,15 @@ pub(super) struct Status {
 }
 
 impl Status {
+    /// Becomes `other` if `when`, without a jump that the host could mispredict.
+    #[inline(always)]
+    pub fn replace_if(&mut self, when: bool, other: &Self) {
+        self.result = select_unpredictable(when, other.result, self.result);
+        self.carries = select_unpredictable(when, other.carries, self.carries);
+        self.carry = select_unpredictable(when, other.carry, self.carry);
+        self.overflow = select_unpredictable(when, other.overflow, self.overflow);
+    }
+
     /// Sets SF, ZF and PF.
     #[inline(always)]
     pub fn set_result<W: Width>(&mut self, result: W) {
@@ -104,9 +119,9 @@ impl From<Flags> for Status {
     }
 }
 
-impl From<Status> for Flags {
+impl From<&Status> for Flags {
     #[inline]
-    fn from(status: Status) -> Self {
+    fn from(status: &Status) -> Self {
         let when = |set, flag| if set { flag } else { Self::empty() };
         when(status.carry, Self::CF)
             | when(status.parity(), Self::PF)

@@ -37,7 +37,7 @@ impl Access {
     pub fn address(&self, chip: &Chip, args: &Args) -> Address {
         let bias = self.bias.map_or(args.displacement.get(), i16::cast_unsigned);
         Address::new(
-            chip.registers[self.addressing.segment],
+            chip.registers.word(self.addressing.segment),
             self.addressing.offset(&chip.registers, bias),
         )
     }
@@ -48,7 +48,7 @@ pub(super) struct Footprint {
     /// A bit for each [`Slot`] that is read or written.
     pub touched: u16,
     pub written: u16,
-    accesses: [Access; 2],
+    pub accesses: [Access; 2],
     access_count: u8,
     /// The accesses are not the whole story: XLAT's is only roughly placed, room made on the stack
     /// is in none, and FE /2, /3 and /6 write only half of each word that they push.

@@ -71,8 +71,10 @@ pub(super) struct Addressing {
 
 impl Addressing {
     #[inline(always)]
-    pub fn offset(self, registers: &Registers, displacement: u16) -> u16 {
-        displacement.wrapping_add(registers[self.base]).wrapping_add(registers[self.index])
+    pub fn offset(&self, registers: &Registers, displacement: u16) -> u16 {
+        displacement
+            .wrapping_add(registers.word(self.base))
+            .wrapping_add(registers.word(self.index))
     }
 }
 
@@ -140,6 +142,15 @@ impl Condition {
             Le | G => Flags::SF | Flags::OF | Flags::ZF,
             Loop | Cxz => Flags::empty(),
         }
+    }
+
+    /// The condition that this one negates, if it is one of the negative eight.
+    pub fn negates(self) -> Option<Self> {
+        use Condition::*;
+        let opposites = [(No, O), (Ae, B), (Ne, E), (A, Be), (Ns, S), (Np, P), (Ge, L), (G, Le)];
+        opposites
+            .into_iter()
+            .find_map(|(negative, positive)| (self == negative).then_some(positive))
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ pub use check::Finding;
 use chip::Chip;
 use execute::interrupt;
 pub use flags::Flags;
-use memory::Mark;
+
 use observer::Observer;
 pub use profile::Tally;
 pub use registers::{Reg8, Reg16};
@@ -71,13 +71,13 @@ impl Cpu {
 
     /// A word register.
     pub fn word(&self, register: Reg16) -> u16 {
-        self.chip.registers[register.into()]
+        self.chip.registers.word(register.into())
     }
 
     /// Sets a word register.
     pub fn set_word(&mut self, register: Reg16, value: u16) {
         self.note_register(Register::low(register.into()), true);
-        self.chip.registers[register.into()] = value;
+        self.chip.registers.set_word(register.into(), value);
     }
 
     /// A byte register.
@@ -109,7 +109,7 @@ impl Cpu {
 
     /// Sets CS:IP.
     pub fn jump(&mut self, to: Address) {
-        self.chip.registers[Slot::CS] = to.segment;
+        self.chip.registers.set_word(Slot::CS, to.segment);
         self.go_to(to.offset);
     }
 
@@ -169,7 +169,7 @@ impl Cpu {
 
     /// Makes ROM of a linear range: what the guest writes there is dropped.
     pub fn protect(&mut self, linear: Range<u32>) {
-        self.chip.memory.mark(linear, Mark::Rom);
+        self.chip.memory.protect(linear);
     }
 
     /// Pushes a word on the guest's stack.

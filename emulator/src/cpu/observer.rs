@@ -5,10 +5,15 @@
 use super::check::{Checker, Finding};
 use super::chip::Chip;
 use super::execute::Args;
+use super::execute::string::certain_repetitions;
 use super::footprint::Footprint;
-use super::instruction::Instruction;
+use super::instruction::{Instruction, Operation};
 use super::profile::{Profile, Timing};
-use super::{Address, Cpu, Flags};
+use super::registers::Slot;
+use super::{Address, Cpu, Flags, Reg16};
+
+/// The most repetitions of a string instruction that are looked at in one go.
+const MAX_REPETITIONS: u16 = 1024;
 
 /// What is worked out about an instruction when it is translated.
 pub(super) struct Note {
@@ -18,6 +23,8 @@ pub(super) struct Note {
     /// The flags that it reads or writes.
     pub flags: Flags,
     pub timing: Timing,
+    /// If it is simple enough for [`Observer::observe_quickly`], the registers that it writes.
+    pub quick: Option<[Slot; 2]>,
     /// Its place in the profile.
     tally: u32,
 }
@@ -41,6 +48,7 @@ impl Observer {
             instruction,
             footprint,
             flags: instruction.flags_read() | instruction.flags_written(),
+            quick: quick(&instruction, &footprint),
             timing: Timing::on_8088(&instruction, &footprint),
             tally: self.profile.as_mut().map_or(0, |profile| profile.place_of(at)),
         }
@@ -56,6 +64,32 @@ impl Observer {
         Ok(())
     }
 
+    /// The same for a simple instruction that makes so many `ACCESSES`, if the checker has nothing to
+    /// follow. Says whether it did.
+    #[inline(always)]
+    pub fn observe_quickly<const ACCESSES: usize, const FIXED_TIME: bool>(
+        &mut self,
+        chip: &Chip,
+        note: &Note,
+        args: &Args,
+    ) -> bool {
+        if let Some(checker) = &mut self.checker
+            && !checker.check_quickly::<ACCESSES>(chip, note, args)
+        {
+            return false;
+        }
+        self.account(
+            note,
+            1,
+            if FIXED_TIME {
+                note.timing.fixed
+            } else {
+                note.timing.cycles(chip, &note.instruction, args)
+            },
+        );
+        true
+    }
+
     /// The same for a repeated instruction, which is told how many repetitions were looked at.
     pub fn observe_repeated(
         &mut self,
@@ -63,7 +97,9 @@ impl Observer {
         note: &Note,
         args: &Args,
     ) -> Result<(), Box<Finding>> {
-        let mut repetitions = super::execute::string::certain_repetitions(chip, &note.instruction);
+        // After a look that allowed only one, looking far ahead again would mostly be wasted.
+        let most = chip.repetitions.saturating_mul(16).min(MAX_REPETITIONS);
+        let mut repetitions = certain_repetitions(chip, &note.instruction, args, most);
         if let Some(checker) = &mut self.checker {
             repetitions = checker.check_repeated(chip, note, args, repetitions)?;
         }
@@ -79,6 +115,21 @@ impl Observer {
             profile.add(note.tally, steps, cycles);
         }
     }
+}
+
+fn quick(instruction: &Instruction, footprint: &Footprint) -> Option<[Slot; 2]> {
+    let mut written = Reg16::ALL
+        .map(Slot::from)
+        .into_iter()
+        .filter(|&slot| footprint.written & Slot::mask(&[slot]) != 0);
+    let slots = [written.next(), written.next()].map(Option::unwrap_or_default);
+    let simple = written.next().is_none()
+        && !footprint.irregular
+        && footprint.accesses().count() <= 1
+        && footprint.accesses().all(|access| access.len <= 2)
+        && !matches!(instruction.operation, Operation::Call | Operation::Return)
+        && !instruction.is_repeated();
+    simple.then_some(slots)
 }
 
 impl Cpu {

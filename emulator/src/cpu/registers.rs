@@ -1,7 +1,5 @@
 //! The names of the registers, and where they are kept.
 
-use std::ops::{Index, IndexMut};
-
 use super::width::Width;
 
 macro_rules! register_names {
@@ -70,21 +68,21 @@ impl From<Reg16> for Slot {
     }
 }
 
-/// A register of either width: its word, and for AH to BH a shift of 8.
+/// A register of either width: its word, and for a byte which half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Register {
     pub slot: Slot,
-    pub shift: u8,
+    pub high: bool,
 }
 
 impl Register {
     /// AL or AX.
     pub const ACCUMULATOR: Self = Self::low(Slot::AX);
-    pub const AH: Self = Self { slot: Slot::AX, shift: 8 };
+    pub const AH: Self = Self { slot: Slot::AX, high: true };
 
     /// The whole of `slot`, or its low byte.
     pub const fn low(slot: Slot) -> Self {
-        Self { slot, shift: 0 }
+        Self { slot, high: false }
     }
 
     /// AH or DX, which extend the accumulator to twice its width.
@@ -98,54 +96,55 @@ impl From<Reg8> for Register {
     #[inline]
     fn from(register: Reg8) -> Self {
         let number = register as u8;
-        Self { slot: Reg16::ALL[usize::from(number % 4)].into(), shift: number / 4 * 8 }
+        Self { slot: Reg16::ALL[usize::from(number % 4)].into(), high: number >= 4 }
     }
 }
 
-/// The register file. Bytes are read and written through their word, since the host stalls on
-/// loading a word of which half was just stored.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Registers([u16; Slot::COUNT]);
+/// The register file. Each word is padded to four bytes and stored whole, since the host stalls on a
+/// load that is wider than the store before it.
+#[derive(Clone, Copy)]
+pub(super) struct Registers([[u8; 4]; Slot::COUNT]);
 
 impl Registers {
-    pub const ZERO: Self = Self([0; Slot::COUNT]);
+    pub const ZERO: Self = Self([[0; 4]; Slot::COUNT]);
+
+    #[inline(always)]
+    pub fn word(&self, slot: Slot) -> u16 {
+        u32::from_le_bytes(self.0[slot as usize]) as u16
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, slot: Slot, value: u16) {
+        self.0[slot as usize] = u32::from(value).to_le_bytes();
+    }
 
     #[inline(always)]
     pub fn get<W: Width>(&self, register: Register) -> W {
-        let shift = if W::WIDE { 0 } else { register.shift };
-        W::truncate(u32::from(self[register.slot]).wrapping_shr(shift.into()))
+        let Register { slot, high } = register;
+        W::truncate(if W::WIDE {
+            self.word(slot).into()
+        } else {
+            self.0[slot as usize][usize::from(high)].into()
+        })
     }
 
     #[inline(always)]
     pub fn set<W: Width>(&mut self, register: Register, value: W) {
-        if W::WIDE {
-            self[register.slot] = value.word();
+        let Register { slot, high } = register;
+        let word = if W::WIDE {
+            value.word()
         } else {
-            let change = self.get::<W>(register) ^ value;
-            self[register.slot] ^= change.unsigned().wrapping_shl(register.shift.into()) as u16;
-        }
+            let change = (self.get::<W>(register) ^ value).word();
+            self.word(slot) ^ if high { change << 8 } else { change }
+        };
+        self.set_word(slot, word);
     }
 
     /// Adds to a word, wrapping, and gives the sum.
     #[inline(always)]
     pub fn advance(&mut self, slot: Slot, by: i16) -> u16 {
-        self[slot] = self[slot].wrapping_add_signed(by);
-        self[slot]
-    }
-}
-
-impl Index<Slot> for Registers {
-    type Output = u16;
-
-    #[inline(always)]
-    fn index(&self, slot: Slot) -> &u16 {
-        &self.0[slot as usize]
-    }
-}
-
-impl IndexMut<Slot> for Registers {
-    #[inline(always)]
-    fn index_mut(&mut self, slot: Slot) -> &mut u16 {
-        &mut self.0[slot as usize]
+        let sum = self.word(slot).wrapping_add_signed(by);
+        self.set_word(slot, sum);
+        sum
     }
 }

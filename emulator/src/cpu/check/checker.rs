@@ -66,13 +66,45 @@ impl Checker {
     pub fn check(&mut self, chip: &Chip, note: &Note, args: &Args) -> Result<(), Box<Finding>> {
         let settled = self.is_settled(note)
             && note.footprint.accesses().all(|access| {
-                self.shadow.is_settled(access.address(chip, args), access.len.into(), access.writes)
+                let at = access.address(chip, args);
+                if access.len <= 2 {
+                    self.shadow.is_small_settled(at, access.len == 2, access.writes)
+                } else {
+                    self.shadow.is_settled(at, access.len.into(), access.writes)
+                }
             });
         if !settled {
             self.follow(chip, note, args)?;
         }
         self.record(chip, note);
         Ok(())
+    }
+
+    /// Says whether there was nothing to follow.
+    #[inline(always)]
+    pub fn check_quickly<const ACCESSES: usize>(
+        &mut self,
+        chip: &Chip,
+        note: &Note,
+        args: &Args,
+    ) -> bool {
+        let Some(written) = &note.quick else { return false };
+        let settled = self.state.registers.are_set(note.footprint.touched, note.flags)
+            && self.shadow.is_code(note.at)
+            && note.footprint.accesses[..ACCESSES].iter().all(|access| {
+                self.shadow.is_small_settled(
+                    access.address(chip, args),
+                    access.len == 2,
+                    access.writes,
+                )
+            });
+        if settled {
+            self.state.previous = Some(note.at);
+            for slot in written {
+                self.state.writers[*slot as usize] = Some(note.at);
+            }
+        }
+        settled
     }
 
     /// Follows as many as it can at once of the next `repetitions`, and says how many.
@@ -93,7 +125,7 @@ impl Checker {
             })
         };
         // Trying the shortest first keeps the cost of a failure in proportion.
-        let counts = [1, 16, 256].map(|count| repetitions.min(count)).into_iter();
+        let counts = [1, 16, 128, u16::MAX].map(|count| repetitions.min(count)).into_iter();
         let settled = counts
             .take_while(|&count| count > 0 && self.is_settled(note) && is_settled(count))
             .last();
@@ -108,7 +140,7 @@ impl Checker {
     fn is_settled(&self, note: &Note) -> bool {
         self.state.registers.are_set(note.footprint.touched, note.flags)
             && !note.footprint.irregular
-            && self.shadow.not_code(note.at).is_none()
+            && self.shadow.is_code(note.at)
     }
 
     #[inline(never)]

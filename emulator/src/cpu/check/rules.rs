@@ -308,7 +308,7 @@ impl Tracker<'_> {
         let taint = self.flags(condition.flags());
         let outcome = |flipped| {
             let flags = self.chip.flags() ^ Flags::from_bits_truncate(flipped);
-            is_taken(condition, &flags.into(), self.chip.registers[Slot::CX])
+            is_taken(condition, &flags.into(), self.chip.registers.word(Slot::CX))
         };
         let mut subsets = std::iter::successors(Some(taint.bits), |subset| {
             Some(subset.checked_sub(1)? & taint.bits)
@@ -327,7 +327,7 @@ impl Tracker<'_> {
         args: &Args,
         wide: bool,
     ) -> Result<(), Problem> {
-        let cx = self.chip.registers[Slot::CX];
+        let cx = self.chip.registers.word(Slot::CX);
         if repeated {
             self.word(Slot::CX).require(Purpose::Branch)?;
             if cx == 0 {

@@ -48,15 +48,25 @@ impl Shadow {
     pub fn is_settled(&self, at: Address, len: usize, write: bool) -> bool {
         let wanted = if write { SET | WRITTEN } else { SET };
         let Some(place) = contiguous(at, len) else { return false };
-        let differences = |cell: u16| cell & (wanted | GUARD) ^ wanted;
-        0 == match self.cells[place] {
-            [byte] => differences(byte),
-            [low, high] => differences(low) | differences(high),
-            ref cells => cells.iter().fold(0, |all, &cell| all | differences(cell)),
-        }
+        self.cells[place]
+            .iter()
+            .fold(0, |differences, cell| differences | cell & (wanted | GUARD) ^ wanted)
+            == 0
+    }
+
+    /// The same for a byte or a word, without a jump between the two.
+    #[inline(always)]
+    pub fn is_small_settled(&self, at: Address, wide: bool, write: bool) -> bool {
+        let wanted = if write { SET | WRITTEN } else { SET };
+        let [first, last] = [at, at.add(wide.into())].map(|at| self.cells[at.linear() as usize]);
+        first & last & wanted | (first | last) & GUARD == wanted
     }
 
     #[inline(always)]
+    pub fn is_code(&self, at: Address) -> bool {
+        self.cells[at.linear() as usize] & (SET | DATA | GAP) == SET
+    }
+
     pub fn not_code(&self, at: Address) -> Option<NotCode> {
         match self.cells[at.linear() as usize] & (SET | DATA | GAP) {
             SET => None,

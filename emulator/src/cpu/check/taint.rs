@@ -74,22 +74,22 @@ impl RegisterTaints {
 
     pub fn get(&self, register: Register, wide: bool) -> Taint {
         let bits =
-            if wide { self.bits[register.slot] } else { self.bits.get::<u8>(register).into() };
-        let high = if wide { bits & 0xFF == 0 } else { register.shift > 0 };
+            if wide { self.bits.word(register.slot) } else { self.bits.get::<u8>(register).into() };
+        let high = if wide { bits & 0xFF == 0 } else { register.high };
         Taint { bits, origin: self.origins[register.slot as usize][usize::from(high)] }
     }
 
     pub fn set(&mut self, register: Register, wide: bool, taint: Taint) {
         let slot = register.slot;
         if wide {
-            self.bits[slot] = taint.bits;
+            self.bits.set_word(slot, taint.bits);
             self.origins[slot as usize] = [taint.origin; 2];
         } else {
             self.bits.set(register, taint.bits as u8);
-            self.origins[slot as usize][usize::from(register.shift > 0)] = taint.origin;
+            self.origins[slot as usize][usize::from(register.high)] = taint.origin;
         }
         self.tainted &= !Slot::mask(&[slot]);
-        self.tainted |= u16::from(self.bits[slot] != 0) << slot as u16;
+        self.tainted |= u16::from(self.bits.word(slot) != 0) << slot as u16;
     }
 
     pub fn flags(&self, flags: Flags) -> Taint {

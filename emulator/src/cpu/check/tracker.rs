@@ -63,7 +63,7 @@ impl<'a> Tracker<'a> {
         let memory = args.memory;
         self.require_address(&[memory.base, memory.index, memory.segment])?;
         let offset = memory.offset(&self.chip.registers, args.displacement.get());
-        Ok(Address::new(self.chip.registers[memory.segment], offset))
+        Ok(Address::new(self.chip.registers.word(memory.segment), offset))
     }
 
     pub fn load(&self, at: Address, wide: bool) -> Result<Partial, Problem> {

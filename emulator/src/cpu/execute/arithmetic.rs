@@ -56,14 +56,14 @@ pub fn unary<W: Width, D: Destination, const LIVE: bool>(
 /// CBW.
 #[inline(always)]
 pub fn byte_to_word(chip: &mut Chip, _: &Args) -> Flow {
-    chip.registers[Slot::AX] = chip.accumulator::<u8>().signed() as u16;
+    chip.registers.set_word(Slot::AX, chip.accumulator::<u8>().signed() as u16);
     Flow::Next
 }
 
 /// CWD.
 #[inline(always)]
 pub fn word_to_double(chip: &mut Chip, _: &Args) -> Flow {
-    chip.registers[Slot::DX] = (chip.accumulator::<u16>().signed() >> 16) as u16;
+    chip.registers.set_word(Slot::DX, (chip.accumulator::<u16>().signed() >> 16) as u16);
     Flow::Next
 }
 

@@ -9,15 +9,19 @@ use crate::cpu::registers::Slot;
 use crate::cpu::width::Width;
 use crate::cpu::{Address, Exit};
 
-/// Jcc, JCXZ and the loops. The block goes on along one way, the jump's if `FOLLOWED`, and
-/// `immediate` is the other.
+/// Jcc, JCXZ and the loops. The block goes on if the condition equals `displacement`, which is 0
+/// or 1, and else leaves for `immediate`.
 #[inline(always)]
-pub fn branch<const FOLLOWED: bool>(chip: &mut Chip, args: &Args, condition: Condition) -> Flow {
-    let taken = is_taken(condition, &chip.status, chip.registers[Slot::CX]);
+pub fn branch(chip: &mut Chip, args: &Args, condition: Condition) -> Flow {
+    let taken = is_taken(condition, &chip.status, chip.registers.word(Slot::CX));
     if condition.counts_down() {
         chip.registers.advance(Slot::CX, -1);
     }
-    if taken == FOLLOWED { Flow::Next } else { Flow::Jump(args.immediate.get()) }
+    if u16::from(taken) == args.displacement.get() {
+        Flow::Next
+    } else {
+        Flow::Branch(args.immediate.get())
+    }
 }
 
 /// `cx` is as it was before a loop counts it down.
@@ -66,7 +70,7 @@ pub fn call<W: Width, S: Source>(chip: &mut Chip, args: &Args) -> Flow {
 #[inline(always)]
 pub fn jump_far<W: Width, const DIRECT: bool>(chip: &mut Chip, args: &Args) -> Flow {
     let target = far_target::<W, DIRECT>(chip, args);
-    chip.registers[Slot::CS] = target.segment;
+    chip.registers.set_word(Slot::CS, target.segment);
     Flow::Jump(target.offset)
 }
 
@@ -74,9 +78,9 @@ pub fn jump_far<W: Width, const DIRECT: bool>(chip: &mut Chip, args: &Args) -> F
 #[inline(always)]
 pub fn call_far<W: Width, const DIRECT: bool>(chip: &mut Chip, args: &Args) -> Flow {
     let target = far_target::<W, DIRECT>(chip, args);
-    chip.push(W::truncate(chip.registers[Slot::CS].into()));
+    chip.push(W::truncate(chip.registers.word(Slot::CS).into()));
     chip.push(W::truncate(args.next.into()));
-    chip.registers[Slot::CS] = target.segment;
+    chip.registers.set_word(Slot::CS, target.segment);
     Flow::Jump(target.offset)
 }
 
@@ -94,9 +98,10 @@ fn far_target<W: Width, const DIRECT: bool>(chip: &mut Chip, args: &Args) -> Add
 pub fn ret<const FAR: bool>(chip: &mut Chip, args: &Args) -> Flow {
     let top = chip.pointer(Slot::SS, Slot::SP);
     if FAR {
-        chip.registers[Slot::CS] = top.add(2).get(chip);
+        chip.registers.set_word(Slot::CS, top.add(2).get(chip));
     }
-    chip.registers[Slot::SP] = top.add(if FAR { 4 } else { 2 }).add(args.immediate.get()).offset;
+    chip.registers
+        .set_word(Slot::SP, top.add(if FAR { 4 } else { 2 }).add(args.immediate.get()).offset);
     Flow::Jump(top.get(chip))
 }
 

@@ -39,13 +39,13 @@ pub fn adjust_packed(chip: &mut Chip, _: &Args, after: After) -> Flow {
 
 /// AAA and AAS. Correcting AL never carries into AH, as it does from the 80286 on.
 pub fn adjust_unpacked(chip: &mut Chip, _: &Args, after: After) -> Flow {
-    let ([al, ah], status) = (chip.registers[Slot::AX].to_le_bytes(), &mut chip.status);
+    let ([al, ah], status) = (chip.registers.word(Slot::AX).to_le_bytes(), &mut chip.status);
     let carry = al & 0xF > 9 || status.auxiliary();
     let ah = after.correct(status, ah, carry.into());
     let al = after.correct(status, al, u8::from(carry) * 6);
     status.set_auxiliary(carry);
     status.carry = carry;
-    chip.registers[Slot::AX] = u16::from_le_bytes([al & 0xF, ah]);
+    chip.registers.set_word(Slot::AX, u16::from_le_bytes([al & 0xF, ah]));
     Flow::Next
 }
 
@@ -55,14 +55,14 @@ pub fn split_digits(chip: &mut Chip, args: &Args) -> Flow {
     let Some((high, low)) = divide_unsigned(&mut chip.status, al.into(), base) else {
         return raise(chip, args, DIVIDE_ERROR, args.next);
     };
-    chip.registers[Slot::AX] = u16::from_le_bytes([logic(&mut chip.status, low), high]);
+    chip.registers.set_word(Slot::AX, u16::from_le_bytes([logic(&mut chip.status, low), high]));
     Flow::Next
 }
 
 /// AAD, in any base.
 pub fn join_digits(chip: &mut Chip, args: &Args) -> Flow {
-    let [al, ah] = chip.registers[Slot::AX].to_le_bytes();
+    let [al, ah] = chip.registers.word(Slot::AX).to_le_bytes();
     let tens = ah.wrapping_mul(args.immediate.get() as u8);
-    chip.registers[Slot::AX] = add(&mut chip.status, al, tens, false).into();
+    chip.registers.set_word(Slot::AX, add(&mut chip.status, al, tens, false).into());
     Flow::Next
 }

@@ -13,6 +13,7 @@ const OVERFLOW: u8 = 4;
 const OUT_OF_BOUNDS: u8 = 5;
 
 /// INT.
+#[inline(always)]
 pub fn int(chip: &mut Chip, args: &Args) -> Flow {
     chip.raised_at = chip.in_code_segment(args.ip);
     Flow::Jump(enter_handler(chip, args.immediate.get() as u8, args.next))
@@ -35,6 +36,7 @@ pub fn bound(chip: &mut Chip, args: &Args) -> Flow {
 }
 
 /// IRET.
+#[inline(always)]
 pub fn iret(chip: &mut Chip, _: &Args) -> Flow {
     Flow::Jump(leave_handler(chip))
 }
@@ -49,21 +51,24 @@ pub fn raise(chip: &mut Chip, args: &Args, vector: u8, return_to: u16) -> Flow {
 }
 
 /// Gives the handler's offset. The vector is read before anything is pushed.
+#[inline(always)]
 pub fn enter_handler(chip: &mut Chip, vector: u8, return_to: u16) -> u16 {
     let entry = Address::new(0, u16::from(vector) * 4);
     let handler = Address::new(entry.add(2).get(chip), entry.get(chip));
     chip.push(chip.flags().word());
-    chip.push(chip.registers[Slot::CS]);
+    chip.push(chip.registers.word(Slot::CS));
     chip.push(return_to);
     chip.control -= Flags::IF | Flags::TF;
-    chip.registers[Slot::CS] = handler.segment;
+    chip.registers.set_word(Slot::CS, handler.segment);
     handler.offset
 }
 
 /// Gives the offset to return to.
+#[inline(always)]
 pub fn leave_handler(chip: &mut Chip) -> u16 {
     let offset = chip.pop();
-    chip.registers[Slot::CS] = chip.pop();
+    let segment = chip.pop();
+    chip.registers.set_word(Slot::CS, segment);
     let flags = Flags::from_bits_truncate(chip.pop());
     chip.set_flags(flags);
     offset

@@ -5,6 +5,7 @@
 //! the flags that it sets.
 
 pub mod arithmetic;
+mod bulk;
 pub mod control;
 pub mod decimal;
 pub mod flag;
@@ -53,10 +54,16 @@ impl Args {
         }
     }
 
+    /// The step count before this instruction. Skipping may have wrapped the block's own below 0.
+    #[inline(always)]
+    pub fn steps_before(&self, chip: &Chip) -> u64 {
+        chip.steps.wrapping_add(self.done.into())
+    }
+
     /// The step count once this instruction is done.
     #[inline(always)]
     pub fn steps_after(&self, chip: &Chip) -> u64 {
-        chip.steps + u64::from(self.done) + 1
+        self.steps_before(chip) + 1
     }
 }
 
@@ -71,4 +78,6 @@ pub(super) enum Flow {
     Write,
     /// Out of the block, to this offset in CS.
     Jump(u16),
+    /// The same, from an instruction that has no other way out, and that leaves CS alone.
+    Branch(u16),
 }

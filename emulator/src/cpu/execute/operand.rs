@@ -24,9 +24,13 @@ pub trait Place: Copy {
 }
 
 pub struct Reg;
-pub struct Mem;
+/// Memory. If not `INDEXED`, its address has at most one register.
+pub struct Memory<const INDEXED: bool>;
+pub type Mem = Memory<true>;
 pub struct Imm;
 pub struct One;
+/// Either, with no test: the one that the instruction lacks is 0.
+pub struct RegOrImm;
 
 impl Source for Reg {
     #[inline(always)]
@@ -35,10 +39,10 @@ impl Source for Reg {
     }
 }
 
-impl Source for Mem {
+impl<const INDEXED: bool> Source for Memory<INDEXED> {
     #[inline(always)]
     fn read<W: Width>(chip: &mut Chip, args: &Args) -> W {
-        effective_address(chip, args).get(chip)
+        Self::locate(chip, args).get(chip)
     }
 }
 
@@ -46,6 +50,13 @@ impl Source for Imm {
     #[inline(always)]
     fn read<W: Width>(_: &mut Chip, args: &Args) -> W {
         W::truncate(args.immediate.get().into())
+    }
+}
+
+impl Source for RegOrImm {
+    #[inline(always)]
+    fn read<W: Width>(chip: &mut Chip, args: &Args) -> W {
+        Reg::read::<W>(chip, args) | Imm::read(chip, args)
     }
 }
 
@@ -63,10 +74,10 @@ impl Destination for Reg {
     }
 }
 
-impl Destination for Mem {
+impl<const INDEXED: bool> Destination for Memory<INDEXED> {
     #[inline(always)]
-    fn locate(chip: &mut Chip, args: &Args) -> impl Place + use<> {
-        effective_address(chip, args)
+    fn locate(chip: &mut Chip, args: &Args) -> impl Place + use<INDEXED> {
+        address::<INDEXED>(chip, args)
     }
 }
 
@@ -102,9 +113,19 @@ impl Place for Address {
 
 #[inline(always)]
 pub fn effective_address(chip: &mut Chip, args: &Args) -> Address {
-    let offset = args.memory.offset(&chip.registers, args.displacement.get());
-    let segment = chip.registers[args.memory.segment];
-    chip.registers[Slot::LastOffset] = offset;
+    address::<true>(chip, args)
+}
+
+#[inline(always)]
+fn address<const INDEXED: bool>(chip: &mut Chip, args: &Args) -> Address {
+    let displacement = args.displacement.get();
+    let offset = if INDEXED {
+        args.memory.offset(&chip.registers, displacement)
+    } else {
+        displacement.wrapping_add(chip.registers.word(args.memory.base))
+    };
+    let segment = chip.registers.word(args.memory.segment);
+    chip.registers.set_word(Slot::LastOffset, offset);
     Address::new(segment, offset)
 }
 

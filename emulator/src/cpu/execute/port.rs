@@ -15,7 +15,7 @@ pub fn input<W: Width, P: Width, S: Source>(
     ports: &mut dyn Ports,
 ) -> Flow {
     let port = S::read::<P>(chip, args).word();
-    let value: W = read(ports, port, args.steps_after(chip) - 1);
+    let value: W = read(ports, port, args.steps_before(chip));
     Register::ACCUMULATOR.set(chip, value)
 }
 
@@ -27,7 +27,7 @@ pub fn output<W: Width, P: Width, S: Source>(
     ports: &mut dyn Ports,
 ) -> Flow {
     let port = S::read::<P>(chip, args).word();
-    write(ports, port, chip.accumulator::<W>(), args.steps_after(chip) - 1);
+    write(ports, port, chip.accumulator::<W>(), args.steps_before(chip));
     Flow::Next
 }
 

@@ -53,7 +53,7 @@ pub fn pop_flags(chip: &mut Chip, args: &Args) -> Flow {
 
 /// PUSHA, which stores SP as it was at the start.
 pub fn push_all(chip: &mut Chip, args: &Args) -> Flow {
-    for value in GENERAL.map(|slot| chip.registers[slot]) {
+    for value in GENERAL.map(|slot| chip.registers.word(slot)) {
         chip.push(value);
     }
     Flow::Jump(args.next)
@@ -64,7 +64,7 @@ pub fn pop_all(chip: &mut Chip, _: &Args) -> Flow {
     for slot in GENERAL.into_iter().rev() {
         let value = chip.pop();
         if slot != Slot::SP {
-            chip.registers[slot] = value;
+            chip.registers.set_word(slot, value);
         }
     }
     Flow::Next
@@ -73,13 +73,13 @@ pub fn pop_all(chip: &mut Chip, _: &Args) -> Flow {
 /// ENTER: a frame with a pointer to each frame around it, and room for locals.
 pub fn enter(chip: &mut Chip, args: &Args) -> Flow {
     let outer_frames = outer_frames(chip, args);
-    chip.push(chip.registers[Slot::BP]);
-    let frame = chip.registers[Slot::SP];
+    chip.push(chip.registers.word(Slot::BP));
+    let frame = chip.registers.word(Slot::SP);
     if let Some(outer_frames) = outer_frames {
         outer_frames.for_each(|at| chip.push(at.get::<u16>(chip)));
         chip.push(frame);
     }
-    chip.registers[Slot::BP] = frame;
+    chip.registers.set_word(Slot::BP, frame);
     chip.registers.advance(Slot::SP, args.immediate.get().wrapping_neg() as i16);
     Flow::Jump(args.next)
 }
@@ -93,7 +93,8 @@ pub fn outer_frames(chip: &Chip, args: &Args) -> Option<impl Iterator<Item = Add
 /// LEAVE.
 #[inline(always)]
 pub fn leave(chip: &mut Chip, _: &Args) -> Flow {
-    chip.registers[Slot::SP] = chip.registers[Slot::BP];
-    chip.registers[Slot::BP] = chip.pop();
+    chip.registers.set_word(Slot::SP, chip.registers.word(Slot::BP));
+    let outer = chip.pop();
+    chip.registers.set_word(Slot::BP, outer);
     Flow::Next
 }

@@ -2,7 +2,7 @@
 
 use super::arithmetic::subtract;
 use super::operand::Place;
-use super::{Args, Flow, port};
+use super::{Args, Flow, bulk, port};
 use crate::cpu::chip::Chip;
 use crate::cpu::instruction::{Instruction, Operation, Repeat, Text};
 use crate::cpu::registers::{Register, Slot};
@@ -14,7 +14,7 @@ use crate::cpu::{Address, Flags, Ports};
 pub fn once<W: Width>(chip: &mut Chip, args: &Args, ports: &mut dyn Ports, text: Text) -> Flow {
     let source = |chip: &mut Chip| next::<W>(chip, args.memory.segment, Slot::SI).get::<W>(chip);
     let destination = |chip: &mut Chip| next::<W>(chip, Slot::ES, Slot::DI);
-    let (dx, steps) = (chip.registers[Slot::DX], args.steps_after(chip) - 1);
+    let (dx, steps) = (chip.registers.word(Slot::DX), args.steps_before(chip));
     let value = match text {
         Text::Movs | Text::Cmps | Text::Lods | Text::Outs => source(chip),
         Text::Stos | Text::Scas => chip.accumulator(),
@@ -41,7 +41,15 @@ pub fn repeated<W: Width>(
     (text, repeat): (Text, Repeat),
 ) -> Flow {
     let last_step = chip.until.min(chip.steps + u64::from(chip.repetitions));
-    chip.repeating = chip.registers[Slot::CX] != 0;
+    chip.repeating = chip.registers.word(Slot::CX) != 0;
+    // The last repetition is always made below, where it leaves its flags.
+    let most = u64::from(chip.registers.word(Slot::CX)).min(last_step - chip.steps) as u16;
+    if most > bulk::WORTHWHILE
+        && let Some(done) = bulk::repeat::<W>(chip, args, (text, repeat), most - 1)
+    {
+        chip.registers.advance(Slot::CX, done.wrapping_neg().cast_signed());
+        chip.steps += u64::from(done);
+    }
     while chip.repeating {
         if let Flow::Write = once::<W>(chip, args, ports, text) {
             chip.write_marked(chip.pending_write);
@@ -56,11 +64,18 @@ pub fn repeated<W: Width>(
     Flow::Jump(if chip.repeating { args.ip } else { args.next })
 }
 
-/// How many repetitions will come next whatever memory holds.
-pub fn certain_repetitions(chip: &Chip, instruction: &Instruction) -> u16 {
-    let compares = matches!(instruction.operation, Operation::String(text, _) if text.compares());
-    let allowed = if compares { 1 } else { chip.until - chip.steps };
-    u64::from(chip.registers[Slot::CX]).min(allowed) as u16
+/// How many repetitions, up to `most`, are sure to come next.
+pub fn certain_repetitions(chip: &Chip, instruction: &Instruction, args: &Args, most: u16) -> u16 {
+    let most =
+        u64::from(chip.registers.word(Slot::CX).min(most)).min(chip.until - chip.steps) as u16;
+    match instruction.operation {
+        Operation::String(text, Some(repeat)) if text.compares() && most > 1 => {
+            let continuing =
+                if instruction.wide { bulk::continuing::<u16> } else { bulk::continuing::<u8> };
+            1 + continuing(chip, args, (text, repeat), most - 1).unwrap_or(0)
+        }
+        _ => most,
+    }
 }
 
 /// The element that SI or DI points at. The register moves on.

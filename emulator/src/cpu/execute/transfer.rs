@@ -26,7 +26,7 @@ pub fn mov_segment<S: Source>(chip: &mut Chip, args: &Args) -> Flow {
 #[inline(always)]
 pub fn load_segment(chip: &mut Chip, args: &Args, value: u16) -> Flow {
     let segment = args.destination.slot;
-    chip.registers[segment] = value;
+    chip.registers.set_word(segment, value);
     if segment == Slot::SS || chip.model == Model::I8088 {
         chip.interrupt_shadow = Some(args.steps_after(chip));
         chip.trap_shadow = chip.interrupt_shadow;
@@ -54,7 +54,7 @@ pub fn load_offset(chip: &mut Chip, args: &Args) -> Flow {
 #[inline(always)]
 pub fn load_pointer(chip: &mut Chip, args: &Args, segment: Slot) -> Flow {
     let pointer = far_pointer::<u16>(chip, args);
-    chip.registers[segment] = pointer.segment;
+    chip.registers.set_word(segment, pointer.segment);
     args.destination.set(chip, pointer.offset)
 }
 

@@ -17,7 +17,7 @@ const BUS_CYCLE: u32 = 4;
 #[derive(Clone, Copy)]
 pub struct Timing {
     /// For a repeated instruction, one repetition.
-    fixed: u32,
+    pub fixed: u32,
     variable: Variable,
 }
 
@@ -66,12 +66,16 @@ impl Timing {
         Self { fixed: clocks.max(bus), variable }
     }
 
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.variable, Variable::None)
+    }
+
     /// The cycles of an instruction that is about to run.
     #[inline(always)]
     pub fn cycles(&self, chip: &Chip, instruction: &Instruction, args: &Args) -> u32 {
         match self.variable {
             Variable::Taken(condition, taken)
-                if is_taken(condition, &chip.status, chip.registers[Slot::CX]) =>
+                if is_taken(condition, &chip.status, chip.registers.word(Slot::CX)) =>
             {
                 taken.into()
             }
@@ -79,7 +83,7 @@ impl Timing {
                 let count = if instruction.source == Operand::Immediate {
                     args.immediate.get()
                 } else {
-                    chip.registers[Slot::CX]
+                    chip.registers.word(Slot::CX)
                 };
                 self.fixed.max(
                     u32::from(clocks)
@@ -112,14 +116,14 @@ pub fn next_on_8086(chip: &Chip) -> Option<u32> {
     let port = if instruction.source == Operand::Immediate {
         instruction.immediate
     } else {
-        chip.registers[Slot::DX]
+        chip.registers.word(Slot::DX)
     };
     let split_port = uses_port(&instruction) && instruction.wide && port % 2 == 1;
     let split = Footprint::of(&instruction).accesses().map(split_words).sum::<u32>()
         + u32::from(split_port);
     let timing = Timing::new(&instruction, split, 0);
     Some(if instruction.is_repeated() {
-        timing.repeated(chip, chip.registers[Slot::CX].min(1))
+        timing.repeated(chip, chip.registers.word(Slot::CX).min(1))
     } else {
         timing.cycles(chip, &instruction, &args)
     })

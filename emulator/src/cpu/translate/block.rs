@@ -4,8 +4,11 @@
 use std::ops::Range;
 
 use super::cache::Rewrites;
+use super::form::Form;
+use super::observe;
 use super::op::{self, Handler, Op};
-use super::select::{Usage, select};
+use super::pair;
+use super::select::select;
 use crate::cpu::chip::Chip;
 use crate::cpu::decode::decode;
 use crate::cpu::execute::Args;
@@ -62,7 +65,9 @@ pub struct Step {
     next: u16,
     /// A bit for each byte that the program keeps rewriting.
     restless: u8,
-    usage: Usage,
+    /// It is a direct jump, call or branch, and the path goes on at its target.
+    followed: bool,
+    flags_live: bool,
 }
 
 /// The instructions of a block.
@@ -127,15 +132,18 @@ impl Path {
         observer: &mut Observer,
     ) {
         let mut end = Args::default();
+        let mut candidates = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
-            let note = observer.is_on().then(|| {
+            if observer.is_on() {
                 notes.push(observer.note(step.at, step.instruction));
-                notes.len() - 1
-            });
-            step.emit(chip, end.done, note, ops);
+            }
+            let note = notes.iter().enumerate().next_back();
+            let form = step.emit(chip, end.done, note, ops);
+            candidates.extend(form.map(|form| (form, ops.len() - 1)));
             (end.done, end.ip) = (end.done + 1, step.next);
         }
-        ops.push(Op { handler: op::end, args: end });
+        ops.push(Op::new(op::end, end));
+        pair::join(&candidates, ops);
     }
 }
 
@@ -157,7 +165,7 @@ impl Step {
         let watched =
             if instruction.is_repeated() { 0 } else { instruction.len.min(SIGNATURE_BYTES) };
         let restless = rewrites.restless(at, watched);
-        Self { at, instruction, next, restless, usage: Usage { flags_live: true, followed } }
+        Self { at, instruction, next, restless, followed, flags_live: true }
     }
 
     /// The restless bytes that are more than a number.
@@ -174,7 +182,7 @@ impl Step {
     fn ends_block(&self) -> bool {
         use Operation::*;
         match self.instruction.operation {
-            Jump | Call => !self.usage.followed,
+            Jump | Call => !self.followed,
             JumpFar | CallFar | Return | ReturnFar | Int | Iret | Halt | Pusha | Enter => true,
             Mov | Pop => self.instruction.destination.register().slot == Slot::CS,
             _ => self.instruction.is_repeated(),
@@ -193,12 +201,19 @@ impl Step {
         }
     }
 
-    fn emit(&self, chip: &Chip, done: u8, note: Option<usize>, ops: &mut Vec<Op>) {
+    /// Gives the form of its last op, if that may be one of a pair.
+    fn emit(
+        &self,
+        chip: &Chip,
+        done: u8,
+        note: Option<(usize, &Note)>,
+        ops: &mut Vec<Op>,
+    ) -> Option<Form> {
         let instruction = &self.instruction;
         let place = Args { done, ip: self.at.offset, next: self.next, ..Args::default() };
         let helper = |handler: Handler, index: u8, value: u16| {
             let displacement = self.at.add(index.into()).offset.into();
-            Op { handler, args: Args { displacement, immediate: value.into(), ..place.clone() } }
+            Op::new(handler, Args { displacement, immediate: value.into(), ..place.clone() })
         };
         for index in bits(self.guarded()) {
             ops.push(helper(
@@ -207,8 +222,8 @@ impl Step {
                 chip.memory.read::<u8>(self.at.add(index.into())).into(),
             ));
         }
-        if instruction.operation == Operation::Jump && self.usage.followed && note.is_none() {
-            return;
+        if instruction.operation == Operation::Jump && self.followed && note.is_none() {
+            return None;
         }
 
         let distance = 1 + u16::from(note.is_some());
@@ -232,17 +247,19 @@ impl Step {
                 if immediate.len == 1 { op::reload::<u8, true> } else { op::reload::<u16, true> };
             ops.push(helper(handler, immediate.start, distance));
         }
-        if let Some(number) = note {
-            let handler =
-                if instruction.is_repeated() { op::observe::<true> } else { op::observe::<false> };
-            let (displacement, immediate) =
-                (((number >> 16) as u16).into(), (number as u16).into());
-            ops.push(Op { handler, args: Args { displacement, immediate, ..place } });
+        ops.extend(note.map(|(number, note)| observe::op(note, number, place)));
+
+        let mut instruction = *instruction;
+        if let Operation::Branch(condition) = &mut instruction.operation {
+            let positive = condition.negates();
+            instruction.displacement = (self.followed != positive.is_some()).into();
+            *condition = positive.unwrap_or(*condition);
         }
         // The observer may stop the block before any instruction.
-        let usage = Usage { flags_live: self.usage.flags_live || note.is_some(), ..self.usage };
-        let args = Args { done, ip: self.at.offset, next: self.next, ..Args::of(instruction) };
-        ops.push(Op { handler: select(instruction, usage), args });
+        let flags_live = self.flags_live || note.is_some();
+        let args = Args { done, ip: self.at.offset, next: self.next, ..Args::of(&instruction) };
+        ops.push(Op::new(select(&instruction, flags_live), args));
+        Form::of(&instruction, flags_live)
     }
 }
 
@@ -253,7 +270,7 @@ fn find_live_flags(steps: &mut [Step]) {
         let instruction = &step.instruction;
         let leaves = step.may_leave();
         let written = instruction.flags_written();
-        step.usage.flags_live = leaves || live.intersects(written);
+        step.flags_live = leaves || live.intersects(written);
         let may_shift_by_zero = matches!(instruction.operation, Operation::Shift(_))
             && instruction.source != Operand::One;
         if !may_shift_by_zero {

@@ -1,12 +1,14 @@
 //! The translated blocks: finding them, and forgetting them when their code changes.
 
+use std::ops::Deref;
+
 use rustc_hash::FxHashMap;
 
 use super::block::{MAX_BLOCK_STEPS, Path, Signature, Stops};
 use super::op::{self, Context, Op};
 use crate::cpu::chip::Chip;
 use crate::cpu::execute::Args;
-use crate::cpu::memory::{Mark, Memory, zeroed};
+use crate::cpu::memory::{Memory, zeroed};
 use crate::cpu::observer::{Note, Observer};
 use crate::cpu::{Address, Ports, Unsupported};
 
@@ -29,7 +31,8 @@ pub struct Cache {
     notes: Vec<Note>,
     blocks: FxHashMap<Address, Vec<Block>>,
     block_count: usize,
-    entries: Entries,
+    linked: Vec<usize>,
+    entries: Entries<Box<Table>>,
     /// The addresses of the blocks that rely on each page.
     pages: FxHashMap<u32, Vec<Address>>,
     rewrites: Rewrites,
@@ -47,15 +50,19 @@ struct Block {
 
 /// The blocks that may be entered straight from another, by the low 16 bits of their linear
 /// address. An entry is a segment and the index of an op. An empty one leads to op 0.
-pub struct Entries(Box<[u64; 1 << 16]>);
+pub struct Entries<T>(T);
 
-impl Entries {
+pub type Table = [u64; 1 << 16];
+
+impl<T: Deref<Target = Table>> Entries<T> {
     #[inline(always)]
     pub fn get(&self, at: Address) -> Option<usize> {
         let entry = self.0[usize::from(at.linear() as u16)];
         (entry as u16 == at.segment).then_some((entry >> 32) as usize)
     }
+}
 
+impl Entries<Box<Table>> {
     fn set(&mut self, at: Address, start: u32) {
         self.0[usize::from(at.linear() as u16)] = u64::from(start) << 32 | u64::from(at.segment);
     }
@@ -77,10 +84,11 @@ impl Rewrites {
 impl Cache {
     pub fn new() -> Self {
         Self {
-            ops: vec![Op { handler: op::stop, args: Args::default() }],
+            ops: vec![Op::new(op::stop, Args::default())],
             notes: Vec::new(),
             blocks: FxHashMap::default(),
             block_count: 0,
+            linked: Vec::new(),
             entries: Entries(zeroed()),
             pages: FxHashMap::default(),
             rewrites: Rewrites::default(),
@@ -117,6 +125,14 @@ impl Cache {
         }
         let at = chip.in_code_segment(chip.ip);
         let single = budget < MAX_BLOCK_STEPS;
+        if !single && let Some(start @ 1..) = self.entries.get(at) {
+            let before = chip.steps;
+            self.enter(start, chip, ports, observer);
+            // Otherwise its first instruction has taken another form.
+            if chip.steps != before || chip.exit.is_some() {
+                return Ok(());
+            }
+        }
         let serves = |block: &&Block| {
             u64::from(block.steps) <= budget
                 && (single || !block.cut_short)
@@ -127,12 +143,29 @@ impl Cache {
             None => self.translate(chip, observer, at, single)?,
         };
         if !block.cut_short && !self.stops.contains(at) {
+            // Links to another form of the same code would fail its guard each time.
+            if self.entries.get(at).is_some_and(|other| other != 0 && other != block.start as usize)
+            {
+                self.unlink();
+            }
             self.entries.set(at, block.start);
         }
-        let mut context =
-            Context { ops: &self.ops, entries: &self.entries, ports, notes: &self.notes, observer };
-        op::dispatch(chip, &self.ops[block.start as usize..], &mut context);
+        self.enter(block.start as usize, chip, ports, observer);
         Ok(())
+    }
+
+    #[inline]
+    fn enter(
+        &mut self,
+        start: usize,
+        chip: &mut Chip,
+        ports: &mut dyn Ports,
+        observer: &mut Observer,
+    ) {
+        let Self { ops, notes, linked, .. } = self;
+        let mut context =
+            Context { ops, entries: Entries(&self.entries.0), linked, ports, notes, observer };
+        op::dispatch(chip, &ops[start..], &mut context);
     }
 
     #[inline(never)]
@@ -157,7 +190,7 @@ impl Cache {
 
         let mut last_page = None;
         for linear in path.fixed_bytes().map(Address::linear) {
-            chip.memory.mark(linear..linear + 1, Mark::Code);
+            chip.memory.mark_code(linear);
             if last_page.replace(linear / PAGE) != Some(linear / PAGE) {
                 let users = self.pages.entry(linear / PAGE).or_default();
                 if users.last() != Some(&at) {
@@ -174,6 +207,7 @@ impl Cache {
 
     #[cold]
     fn forget_rewritten(&mut self, memory: &mut Memory) {
+        self.unlink();
         while let Some(linear) = memory.rewritten.pop() {
             if self.rewrites.0.len() >= MAX_OPS / 2 {
                 self.rewrites.0.clear();
@@ -184,22 +218,27 @@ impl Cache {
         }
     }
 
+    fn unlink(&mut self) {
+        self.linked.drain(..).for_each(|index| self.ops[index].unlink());
+    }
+
     fn forget_page(&mut self, page: u32, memory: &mut Memory) {
         for at in self.pages.remove(&page).unwrap_or_default() {
             self.blocks.remove(&at);
             self.entries.set(at, 0);
         }
-        memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
+        memory.unmark_code(page * PAGE..(page + 1) * PAGE);
     }
 
     pub fn clear(&mut self, memory: &mut Memory) {
         for (page, _) in self.pages.drain() {
-            memory.unmark(page * PAGE..(page + 1) * PAGE, Mark::Code);
+            memory.unmark_code(page * PAGE..(page + 1) * PAGE);
         }
         for (at, _) in self.blocks.drain() {
             self.entries.set(at, 0);
         }
         self.ops.truncate(1);
+        self.linked.clear();
         self.notes.clear();
         self.block_count = 0;
     }

@@ -9,7 +9,10 @@
 
 mod block;
 mod cache;
+mod form;
+mod observe;
 mod op;
+mod pair;
 mod select;
 
 pub(super) use block::MAX_BLOCK_STEPS;

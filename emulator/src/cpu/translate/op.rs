@@ -3,13 +3,15 @@
 //! A handler ends by calling the next one, which an optimising build turns into a jump. Nothing
 //! depends on that: the run loop keeps chains short enough for the stack.
 
-use super::cache::Entries;
+use std::cell::Cell;
+
+use super::cache::{Entries, Table};
+use crate::cpu::Ports;
 use crate::cpu::chip::Chip;
 use crate::cpu::execute::operand::Place;
 use crate::cpu::execute::{Args, Flow};
 use crate::cpu::observer::{Note, Observer};
 use crate::cpu::width::Width;
-use crate::cpu::{Exit, Ports};
 
 /// Runs the first of the ops, and all that follows from it.
 pub type Handler = fn(&mut Chip, &[Op], &mut Context);
@@ -17,13 +19,27 @@ pub type Handler = fn(&mut Chip, &[Op], &mut Context);
 pub struct Op {
     pub handler: Handler,
     pub args: Args,
+    /// The index of the block that it last jumped to, or 0.
+    link: Cell<usize>,
+}
+
+impl Op {
+    pub fn new(handler: Handler, args: Args) -> Self {
+        Self { handler, args, link: Cell::new(0) }
+    }
+
+    pub fn unlink(&self) {
+        self.link.set(0);
+    }
 }
 
 /// What handlers need besides the chip.
 pub struct Context<'a> {
     /// Every block.
     pub ops: &'a [Op],
-    pub entries: &'a Entries,
+    pub entries: Entries<&'a Table>,
+    /// The ops whose links are trusted, and must be undone when any block goes.
+    pub linked: &'a mut Vec<usize>,
     pub ports: &'a mut dyn Ports,
     pub notes: &'a [Note],
     pub observer: &'a mut Observer,
@@ -61,19 +77,67 @@ pub fn dispatch(chip: &mut Chip, ops: &[Op], context: &mut Context) {
 pub fn proceed(chip: &mut Chip, ops: &[Op], context: &mut Context, flow: Flow) {
     match flow {
         Flow::Next => dispatch(chip, &ops[1..], context),
+        Flow::Branch(offset) => {
+            chain_fixed(chip, ops, context, ops[0].args.steps_after(chip), offset)
+        }
         Flow::Write => finish_write(chip, ops, context),
-        Flow::Jump(offset) => chain(chip, context, ops[0].args.steps_after(chip), offset),
+        Flow::Jump(offset) => chain(chip, ops, context, ops[0].args.steps_after(chip), offset),
     }
 }
 
-/// Leaves a block, and enters the one at `offset` if it is at hand and may run.
+/// Leaves a block at the first of `ops`, and enters the one at `offset` if it is at hand and may run.
+///
+/// The link is only a guess here, checked against the table. It lets the host start on the next
+/// block while it is still working out the target.
 #[inline(always)]
-fn chain(chip: &mut Chip, context: &mut Context, steps: u64, offset: u16) {
+fn chain(chip: &mut Chip, ops: &[Op], context: &mut Context, steps: u64, offset: u16) {
+    let link = ops[0].link.get();
     (chip.steps, chip.ip) = (steps, offset);
     if steps < chip.chain_until
         && let Some(start) = context.entries.get(chip.in_code_segment(offset))
-        && let Some(ops) = context.ops.get(start..)
     {
+        if start == link {
+            enter(chip, context, link)
+        } else {
+            guess_anew(chip, &ops[0], context, start)
+        }
+    }
+}
+
+#[inline(never)]
+fn guess_anew(chip: &mut Chip, op: &Op, context: &mut Context, start: usize) {
+    op.link.set(start);
+    enter(chip, context, start);
+}
+
+/// The same for an op that always leads to the same address, and so can trust its link.
+#[inline(always)]
+fn chain_fixed(chip: &mut Chip, ops: &[Op], context: &mut Context, steps: u64, offset: u16) {
+    let link = ops[0].link.get();
+    chip.steps = steps;
+    if steps < chip.chain_until && link != 0 {
+        enter(chip, context, link);
+    } else {
+        link_up(chip, ops, context, offset);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn link_up(chip: &mut Chip, ops: &[Op], context: &mut Context, offset: u16) {
+    chip.ip = offset;
+    if chip.steps < chip.chain_until
+        && let Some(start @ 1..) = context.entries.get(chip.in_code_segment(offset))
+    {
+        ops[0].link.set(start);
+        context.linked.push(context.ops.len() - ops.len());
+        enter(chip, context, start);
+    }
+}
+
+#[inline(always)]
+fn enter(chip: &mut Chip, context: &mut Context, start: usize) {
+    if let Some(ops) = context.ops.get(start..) {
         dispatch(chip, ops, context);
     }
 }
@@ -94,7 +158,7 @@ pub fn stop(_: &mut Chip, _: &[Op], _: &mut Context) {}
 #[inline(always)]
 pub fn end(chip: &mut Chip, ops: &[Op], context: &mut Context) {
     let [Op { args, .. }, ..] = ops else { return };
-    chain(chip, context, chip.steps + u64::from(args.done), args.ip);
+    chain_fixed(chip, ops, context, args.steps_before(chip), args.ip);
 }
 
 /// Leaves the block unless the code byte at offset `displacement` is still `immediate`.
@@ -107,6 +171,8 @@ pub fn guard(chip: &mut Chip, ops: &[Op], context: &mut Context) {
         dispatch(chip, &ops[1..], context);
     } else if args.done > 0 {
         end(chip, ops, context);
+    } else {
+        chip.ip = args.ip;
     }
 }
 
@@ -122,24 +188,4 @@ pub fn reload<W: Width, const IMMEDIATE: bool>(chip: &mut Chip, ops: &[Op], cont
     let field = if IMMEDIATE { &user.immediate } else { &user.displacement };
     field.set(number.signed() as u16);
     dispatch(chip, &ops[1..], context);
-}
-
-/// Shows the observer the next op's instruction, whose note is number `displacement:immediate`.
-pub fn observe<const REPEATED: bool>(chip: &mut Chip, ops: &[Op], context: &mut Context) {
-    let [Op { args: number, .. }, Op { args, .. }, ..] = ops else { return };
-    let number = usize::from(number.displacement.get()) << 16 | usize::from(number.immediate.get());
-    let Some(note) = context.notes.get(number) else { return };
-    let verdict = if REPEATED {
-        context.observer.observe_repeated(chip, note, args)
-    } else {
-        context.observer.observe(chip, note, args)
-    };
-    match verdict {
-        Ok(()) => dispatch(chip, &ops[1..], context),
-        Err(finding) => {
-            chip.exit = Some(Exit::Finding(*finding));
-            chip.break_chain();
-            end(chip, ops, context);
-        }
-    }
 }

@@ -73,29 +73,21 @@ macro_rules! two_operands {
     };
 }
 
-/// What the block around an instruction decides about it.
-#[derive(Clone, Copy)]
-pub struct Usage {
-    /// Something may see the flags that it sets.
-    pub flags_live: bool,
-    /// The block goes on at the target of this conditional jump.
-    pub followed: bool,
-}
-
-pub fn select(instruction: &Instruction, usage: Usage) -> Handler {
+/// `flags_live` says that something may see the flags that it sets.
+pub fn select(instruction: &Instruction, flags_live: bool) -> Handler {
     use Operation as O;
     let &Instruction { operation, wide, destination, source, .. } = instruction;
     match operation {
         O::Binary(kind) => two_operands! { instruction, W, D, S;
             const KIND: Binary[Add Or Adc Sbb And Sub Xor Cmp Test] = kind;
-            const LIVE: bool = usage.flags_live;
+            const LIVE: bool = flags_live;
             => handler!(arithmetic::binary::<W, D, S, LIVE>, KIND)
         },
         O::Unary(kind) => specialise! {
             type W = width(wide);
             type D = [Operand::Memory => Mem, _ => Reg] of destination;
             const KIND: Unary[Inc Dec Not Neg] = kind;
-            const LIVE: bool = usage.flags_live;
+            const LIVE: bool = flags_live;
             => handler!(arithmetic::unary::<W, D, LIVE>, KIND)
         },
         O::Shift(kind) => specialise! {
@@ -103,7 +95,7 @@ pub fn select(instruction: &Instruction, usage: Usage) -> Handler {
             type D = [Operand::Memory => Mem, _ => Reg] of destination;
             type C = [Operand::One => One, Operand::Immediate => Imm, _ => Reg] of source;
             const KIND: Shift[Rol Ror Rcl Rcr Shl Shr Sar Setmo] = kind;
-            const LIVE: bool = usage.flags_live;
+            const LIVE: bool = flags_live;
             => handler!(shift::shift::<W, D, C, LIVE>, KIND)
         },
         O::Mul | O::Imul | O::ImulNegated | O::Div | O::Idiv | O::IdivNegated => specialise! {
@@ -163,8 +155,7 @@ pub fn select(instruction: &Instruction, usage: Usage) -> Handler {
 
         O::Branch(condition) => specialise! {
             const WHEN: Condition[O No B Ae E Ne Be A S Ns P Np L Ge Le G Loopne Loope Loop Cxz] = condition;
-            const FOLLOWED: bool = usage.followed;
-            => handler!(control::branch::<FOLLOWED>, WHEN)
+            => handler!(control::branch, WHEN)
         },
         O::Call if source == Operand::Immediate => handler!(stack::push::<u16, Imm>),
         O::Jump if source == Operand::Immediate => handler!(control::nothing),
