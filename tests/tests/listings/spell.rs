@@ -6,7 +6,9 @@ use spellcom::Reg16::SI;
 use spellcom::{Build, Reg8};
 use spellcom_tests::spell::Spell;
 
-use crate::support::{ComFile, Ending, assert_wrote_only, build, cases, linear, project, shared};
+use crate::support::{
+    ComFile, Ending, assert_wrote_only, build, cases, linear, project, shared, with_tail,
+};
 
 const SPELLS: [&str; 8] = ["Hello", "NeilO", "Hel lo!", "PPPP", "z", "0123456789", "?!", ""];
 const VIDEO_MODE: (u16, u16) = (0x40, 0x49);
@@ -31,7 +33,7 @@ fn prints_the_seed_and_five_numbers() -> Result<()> {
 fn any_tail_gives_the_models_facts_or_the_usage() -> Result<()> {
     let program = build("dos/spell.dbg")?;
     for tail in tails() {
-        let (spell, mut machine) = (Spell::new(tail.as_bytes()), program.machine_with(&tail)?);
+        let (spell, mut machine) = (Spell::new(tail.as_bytes()), with_tail(&program, &tail)?);
         let (errorlevel, output) = (machine.run()?, str::from_utf8(machine.output())?);
         if spell.text.is_empty() {
             assert!(errorlevel == 1 && output.starts_with("Usage: SPELL"), "{tail:?}: {output}");
@@ -48,7 +50,7 @@ fn hands_textblit_the_spell_and_two_nuls() -> Result<()> {
     for tail in tails() {
         let spell = Spell::new(tail.as_bytes());
         if !spell.text.is_empty() {
-            let mut machine = program.machine_with(&tail)?;
+            let mut machine = with_tail(&program, &tail)?;
             machine.run_to("TEXTBLIT")?;
             let text = machine.read(machine.word(SI), spell.text.len() + 2);
             assert_eq!(text, spell.terminated(), "{tail:?}");

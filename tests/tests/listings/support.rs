@@ -62,6 +62,14 @@ pub fn assert_wrote_only(machine: &Machine<'_>, allowed: &[Range<u32>]) {
     assert!(written.is_empty(), "wrote to {written:05X?}");
 }
 
+/// A machine whose command tail is followed by letters, as an earlier command may leave there.
+pub fn with_tail<'p>(program: &'p Program, arguments: &str) -> Result<Machine<'p>> {
+    let mut machine = program.machine_with(arguments)?;
+    let past_cr = 0x81 + " ".len() + arguments.len() + "\r".len();
+    machine.write(past_cr as u16, &vec![b'J'; 0x100 - past_cr]);
+    Ok(machine)
+}
+
 /// How a program ended.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ending {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use spellcom::{Machine, Program};
 
-use crate::support::build;
+use crate::support::{build, with_tail};
 
 pub static WANDER: LazyLock<Program> =
     LazyLock::new(|| build("examples/wander/wander.dbg").expect("the game builds"));
@@ -44,7 +44,7 @@ pub struct Game {
 impl Game {
     /// Loaded, and not yet started.
     pub fn new(arguments: &str) -> Result<Game> {
-        Ok(Game { machine: WANDER.machine_with(arguments)? })
+        Ok(Game { machine: with_tail(&WANDER, arguments)? })
     }
 
     /// Past the help and the first frame.
