@@ -15,6 +15,8 @@ mod test;
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
+// Only the command that is run has its arguments described, which saves start-up time.
+#[command(defer = true)]
 pub enum Command {
     /// Assemble listings into a COM file
     #[command(

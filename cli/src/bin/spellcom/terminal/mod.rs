@@ -6,15 +6,16 @@
 mod keyboard;
 mod live;
 mod modes;
+mod progress;
 mod streams;
 
 use std::io;
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
-use indicatif::{HumanCount, ProgressBar};
 use spellcom_emulator::pc::{Cause, Fault, Host, Pc, Stop, Stream};
 
+use self::progress::Progress;
 use self::streams::Streams;
 use crate::guest::DEFAULT_LIMIT;
 
@@ -90,8 +91,8 @@ impl Session {
             next_report = Instant::now() + FRAME;
             self.streams.flush()?;
             if started.elapsed() > PROGRESS_DELAY {
-                let progress = self.streams.progress.get_or_insert_with(ProgressBar::new_spinner);
-                progress.set_message(format!("running: {} steps", HumanCount(pc.steps())));
+                self.streams.progress = None;
+                self.streams.progress = Progress::show(pc.steps());
             }
         }
         self.streams.progress = None;

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufRead, BufWriter, IsTerminal, StdinLock, Stdout, Write};
 
-use indicatif::ProgressBar;
 use spellcom_emulator::pc::{Host, Pc, Screen, Stream, cp437};
 
 use super::live::{self, Live};
 use super::modes;
+use super::progress::Progress;
 
 pub struct Streams {
     input: StdinLock<'static>,
@@ -18,8 +18,7 @@ pub struct Streams {
     terminals: [bool; 3],
     is_in_mid_line: bool,
     live: Option<Live>,
-    /// Dropping it takes it off the terminal.
-    pub progress: Option<ProgressBar>,
+    pub progress: Option<Progress>,
 }
 
 impl Streams {
