@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Level, Report};
 use crate::image::{Image, OutputFile};
 use crate::isa::{Dialect, decode};
 use crate::layout::Layout;
-use crate::program::{Definition, Kind, Program, read};
+use crate::program::{Definition, Detail, Kind, Program, read};
 use crate::prompt::Prompt;
 use crate::source::{Includes, Source, Sources, Span};
 use crate::syntax::{Command, Node, address_comment, split_word, trim};
@@ -82,11 +82,18 @@ impl Assembly {
         dialect: Option<Dialect>,
         includes: &mut dyn Includes,
     ) -> Assembly {
-        let mut report = Report::default();
-        let program =
-            read(listings.into_iter().map(Arc::new).collect(), dialect, includes, &mut report);
-        let checked =
-            Checked::new(&program, Layout::new(&program, program.dialect), report.clone());
+        let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
+        let mut attempt = |detail| {
+            let mut report = Report::default();
+            let program = read(listings.clone(), dialect, detail, includes, &mut report);
+            let checked =
+                Checked::new(&program, Layout::new(&program, program.dialect), report.clone());
+            (program, checked, report)
+        };
+        let (program, checked, report) = match attempt(Detail::Bytes) {
+            (_, checked, _) if checked.may_be_in_other_dialect() => attempt(Detail::Operands),
+            usual => usual,
+        };
         Assembly::conclude(program, checked, report)
     }
 
@@ -163,7 +170,7 @@ impl Assembly {
             })
         };
         let content = match (&statement.kind, statement.command()) {
-            (Kind::Instruction(_), _) => Content::Code,
+            (Kind::Instruction(_) | Kind::Plain(_), _) => Content::Code,
             (Kind::Data(..), _) if statement.is_shown => Content::Bytes,
             (Kind::Data(..), _) if spells_instruction() => Content::Code,
             (Kind::Data(..), _) => Content::Data,

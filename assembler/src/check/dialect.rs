@@ -8,7 +8,7 @@ use crate::program::Program;
 
 /// The error to give, if the listing's numbers contradict the dialect in force and fit another.
 pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic> {
-    if checked.contradictions == 0 || shows_an_insertion(checked) {
+    if !checked.may_be_in_other_dialect() {
         return None;
     }
     let ours = &checked.layout;
@@ -24,6 +24,12 @@ pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic>
             Diagnostic::error(program.statements[index].span, message).help(why)
         })
     })
+}
+
+impl Checked {
+    pub fn may_be_in_other_dialect(&self) -> bool {
+        self.contradictions > 0 && !shows_an_insertion(self)
+    }
 }
 
 /// Whether the first stale comment follows on exactly from the last right one. The line between

@@ -84,10 +84,10 @@ impl Checker<'_> {
         }
         let Ok(target) = layout.at(program, index).word(number.expr) else { return };
         if let Some(owner) = image.owner(target.into())
-            && let (Some(instruction), place) =
-                (program.statements[owner].instruction(), layout.places[owner])
-            && (place.address + instruction.prefixes.len() as u32 + 1..place.end())
-                .contains(&target.into())
+            && let (line, place) = (&program.statements[owner], layout.places[owner])
+            && let prefixes = line.instruction().map_or(0, |instruction| instruction.prefixes.len())
+            && line.is_instruction()
+            && (place.address + prefixes as u32 + 1..place.end()).contains(&target.into())
             && !self.is_guess[owner]
         {
             self.contradictions += 1;

@@ -79,7 +79,7 @@ impl Image {
             if statement.is_code() {
                 collisions.check(program, layout, &image, index, report);
             }
-            if statement.instruction().is_some() {
+            if statement.is_instruction() {
                 image.place_instruction(index, place, &layout.code[index]);
                 continue;
             }

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::dialect::Dialect;
 use super::explain::Misfit;
 use super::form::{Form, Slot, Width};
-use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Size};
+use super::instruction::{BP_ALONE, Instruction, Kind, Operand, Size};
 use super::shape::shape_of;
 
 /// The bytes of one instruction: at most WAIT, four prefixes, an override and six more.
@@ -27,9 +27,7 @@ pub fn encode(
     let (shape, mut best) = (shape_of(&instruction.operands), Misfit::Shape);
     for form in instruction.mnemonic.forms {
         let is_chosen = dialect.is_in(form.chosen_by);
-        if (shape & form.shape != shape) | !(is_chosen | form.is_186)
-            || !encoder.has_distances_of(form)
-        {
+        if (shape & form.shape != shape) | !(is_chosen | form.is_186) {
             continue;
         }
         match encoder.emit(form) {
@@ -48,47 +46,27 @@ struct Encoder<'a> {
     dialect: Dialect,
 }
 
-/// Whether `slot` takes the SHORT, NEAR or FAR that `operand` has or lacks.
-pub(super) fn is_distance_for(slot: Slot, operand: &Operand) -> bool {
-    match (operand.distance, slot) {
-        (None, Slot::FarPointer) => operand.size == Some(Size::Dword),
-        (None, _)
-        | (Some(Distance::Short), Slot::Short | Slot::ShortIfItReaches)
-        | (Some(Distance::Near), Slot::Near | Slot::NearPointer)
-        | (Some(Distance::Far), Slot::FarSegment | Slot::FarPointer) => true,
-        _ => false,
-    }
-}
-
 impl Encoder<'_> {
     fn slots<'a>(&'a self, form: &Form) -> impl Iterator<Item = (Slot, &'a Operand)> + use<'a> {
         form.slots.iter().copied().zip(&self.instruction.operands)
     }
 
-    fn has_distances_of(&self, form: &Form) -> bool {
-        self.slots(form).all(|(slot, operand)| is_distance_for(slot, operand))
-    }
-
     /// Whether the operation is on words.
     fn is_wide(&self, form: &Form) -> Result<bool, Misfit> {
-        let mut size = None;
-        for (index, (slot, operand)) in self.slots(form).enumerate() {
-            match (operand.known_size(), size) {
-                (Some(_), Some(_)) if !slot.sets_width() && slot != Slot::Immediate => {}
-                (Some(this), Some(that)) if this != that => return Err(Misfit::SizesDiffer),
-                (Some(Size::Byte), None) if slot == Slot::Small && index == 0 => {}
-                (Some(this), _)
-                    if slot.sets_width() || matches!(slot, Slot::Immediate | Slot::Small) =>
-                {
-                    size = Some(this)
-                }
-                _ => {}
-            }
+        const BYTE: u8 = 1 << Size::Byte as u8;
+        const WORD: u8 = 1 << Size::Word as u8;
+        let (mut sizes, mut hint) = (0, 0);
+        for (slot, operand) in self.slots(form) {
+            let size = operand.known_size().map_or(0, |size| 1 << size as u8);
+            sizes |= if slot.sets_width() { size } else { 0 };
+            // `BYTE 5` asks for the short form of a word operation, so it decides only by itself.
+            hint |= if slot == Slot::Small && form.width == Width::Word { size } else { 0 };
         }
-        match (form.width, size) {
-            (_, Some(Size::Word)) | (Width::Implied, None) => Ok(true),
-            (Width::Bit(_), Some(Size::Byte)) => Ok(false),
-            (_, None) => Err(Misfit::NoSize),
+        match (form.width, if sizes == 0 { hint } else { sizes }) {
+            (_, WORD) | (Width::Implied, 0) => Ok(true),
+            (Width::Bit(_), BYTE) => Ok(false),
+            (_, 0) => Err(Misfit::NoSize),
+            (_, sizes) if sizes.count_ones() > 1 => Err(Misfit::SizesDiffer),
             _ => Err(Misfit::WrongSize),
         }
     }
@@ -109,7 +87,7 @@ impl Encoder<'_> {
         if form.waits && self.dialect == Dialect::FreeDos {
             code.push(WAIT);
         }
-        code.extend(self.instruction.prefixes.iter().copied());
+        self.instruction.prefixes.iter().for_each(|prefix| code.push(*prefix));
         // Displacements always come before immediates, so operand order gives byte order.
         let mut tail = ArrayVec::<u8, 4>::new();
         let mut modrm = |bits: u8| *second.get_or_insert(0) |= bits;
@@ -132,6 +110,11 @@ impl Encoder<'_> {
                 }
             };
             match slot {
+                Slot::FarPointer
+                    if operand.distance.is_none() && operand.size != Some(Size::Dword) =>
+                {
+                    return Err(Misfit::Shape);
+                }
                 Slot::Sized(_) if operand.size.is_none() => return Err(Misfit::NoSize),
                 Slot::Sized(size) | Slot::Implicit(size)
                     if operand.size.is_some_and(|given| given != size) =>
@@ -206,8 +189,7 @@ impl Encoder<'_> {
             }
         }
         code.push(opcode);
-        code.extend(second);
-        code.extend(tail);
+        second.iter().chain(&tail).for_each(|byte| code.push(*byte));
         Ok(code)
     }
 

@@ -1,6 +1,6 @@
 //! Why an instruction fits no form, in words, with the fix.
 
-use super::encode::{Value, is_distance_for};
+use super::encode::Value;
 use super::form::{Form, Slot};
 use super::instruction::{Instruction, Kind, Operand, Size};
 use super::shape::is_kind_for;
@@ -178,12 +178,7 @@ fn wrong_shape(instruction: &Instruction, span: Span) -> Diagnostic {
         );
     };
     let Some(operand) = operands.get(fitted) else {
-        let misplaced = |operand: &&Operand| {
-            !candidates.iter().any(|form| {
-                fits_kinds(form, instruction) && is_distance_for(form.slots[0], operand)
-            })
-        };
-        return match operands.iter().find(|operand| operand.distance.is_some()).filter(misplaced) {
+        return match operands.iter().find(|operand| operand.distance.is_some()) {
             Some(operand) if name == "JMP" || name == "CALL" => Diagnostic::error(operand.span, format!("{name} cannot go that distance with this operand"))
                 .help("a far target is SEGMENT:OFFSET or FAR [memory], and only JMP to a number can be SHORT"),
             _ => Diagnostic::error(span, format!("{name} does not take these operands")),

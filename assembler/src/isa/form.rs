@@ -128,6 +128,7 @@ impl Slot {
                 | RegisterOrMemory
                 | Direct
                 | NearPointer
+                | Immediate
         )
     }
 

@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::encode::Value;
 use super::form::{Mnemonic, Slot};
 use crate::source::Span;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, Node};
 
 pub const BYTE_REGISTERS: [&str; 8] = ["AL", "CL", "DL", "BL", "AH", "CH", "DH", "BH"];
 pub const WORD_REGISTERS: [&str; 8] = ["AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI"];
@@ -98,6 +99,19 @@ impl Operand {
 }
 
 impl Instruction {
+    /// The value of each operand, 0 where it has none, if all are written as plain numbers.
+    pub fn written_values(&self) -> Option<[Value; 5]> {
+        let mut values = [0; 5];
+        for (value, operand) in values.iter_mut().zip(&self.operands) {
+            match operand.value.as_ref().map(|expr| &expr.node) {
+                Some(Node::Number(number)) => *value = *number,
+                Some(_) => return None,
+                None => {}
+            }
+        }
+        Some(values)
+    }
+
     /// The target of a jump or call that is encoded as a distance.
     pub fn target(&self) -> Option<&Expr> {
         match &*self.operands {

@@ -1,4 +1,4 @@
-//! Which kinds of operand each slot takes, as bits, so that trying a form is one AND.
+//! Which kinds and distances of operand each slot takes, as bits, so that trying a form is one AND.
 
 use super::form::Slot;
 use super::instruction::{Kind, Operand};
@@ -18,6 +18,11 @@ const FAR_SEGMENT: Shape = 1 << 8;
 const PLAIN_TOP: Shape = 1 << 9;
 const TOP: Shape = 1 << 10;
 const BELOW_TOP: Shape = 1 << 11;
+
+const NO_DISTANCE: Shape = 1 << 12;
+const SHORT: Shape = 1 << 13;
+const NEAR: Shape = 1 << 14;
+const FAR: Shape = 1 << 15;
 
 const REGISTER: Shape = ACCUMULATOR | CL | DX | OTHER_REGISTER;
 const MEMORY: Shape = DIRECT | INDIRECT;
@@ -41,6 +46,20 @@ const fn kinds_for(slot: Slot) -> Shape {
         Immediate | Small | Byte | Word | Exactly(_) | Escape => IMMEDIATE,
         Short | ShortIfItReaches | Near | FarOffset => IMMEDIATE,
     }
+}
+
+const fn distances_for(slot: Slot) -> Shape {
+    NO_DISTANCE
+        | match slot {
+            Slot::Short | Slot::ShortIfItReaches => SHORT,
+            Slot::Near | Slot::NearPointer => NEAR,
+            Slot::FarSegment | Slot::FarPointer => FAR,
+            _ => 0,
+        }
+}
+
+fn distance_of(operand: &Operand) -> Shape {
+    operand.distance.map_or(NO_DISTANCE, |distance| SHORT << distance as u8)
 }
 
 fn kind_of(operand: &Operand) -> Shape {
@@ -68,13 +87,16 @@ pub fn is_kind_for(slot: Slot, operand: &Operand) -> bool {
 pub const fn shapes_for(slots: &[Slot]) -> Shape {
     let (mut shapes, mut index) = (COUNT << slots.len(), 0);
     while index < slots.len() {
-        shapes |= kinds_for(slots[index]) << (16 * index);
+        shapes |= (kinds_for(slots[index]) | distances_for(slots[index])) << (16 * index);
         index += 1;
     }
     shapes
 }
 
 pub fn shape_of(operands: &[Operand]) -> Shape {
-    let kinds = operands.iter().zip([0, 16, 32]).map(|(operand, shift)| kind_of(operand) << shift);
+    let kinds = operands
+        .iter()
+        .zip([0, 16, 32])
+        .map(|(operand, shift)| (kind_of(operand) | distance_of(operand)) << shift);
     kinds.fold(COUNT << operands.len(), |shape, kind| shape | kind)
 }

@@ -200,6 +200,9 @@ impl Layout {
                     self.places[index].size =
                         self.at(program, index).list_len(items, *unit).min(TOO_FAR as usize) as u32
                 }
+                Kind::Plain(code) if is_first => {
+                    (self.places[index].size, self.code[index]) = (code.len() as u32, code.clone())
+                }
                 Kind::Broken => self.places[index].size = 1,
                 Kind::Command(command) => {
                     // A name for the command's own bytes stands for where they were.

@@ -11,9 +11,8 @@ pub struct Listing<'a> {
     pub title: Option<&'a str>,
     /// The lines are the text of ECHO commands.
     pub is_echoed: bool,
-    /// What the whole file shows, to save looking at each line.
-    pub is_ascii: bool,
-    pub has_arrows: bool,
+    /// No line needs its typography mended, which saves looking at each.
+    pub is_clean: bool,
 }
 
 pub fn listing(text: &str) -> Listing<'_> {
@@ -24,8 +23,7 @@ pub fn listing(text: &str) -> Listing<'_> {
     keep_fenced(&mut lines);
     let is_echoed = batch::keep_echoed(&mut lines);
     let title = drop_title(&mut lines);
-    let is_ascii = text.is_ascii();
-    Listing { lines, title, is_echoed, is_ascii, has_arrows: !is_ascii || text.contains('<') }
+    Listing { lines, title, is_echoed, is_clean: !is_echoed && typography::is_clean(text) }
 }
 
 /// DOS ends a text file at Ctrl-Z. In mid-line it is more likely an arrow in a string.

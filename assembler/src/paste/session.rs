@@ -75,25 +75,39 @@ pub fn read(
     for (index, line) in listing.lines.iter().enumerate() {
         let was_refused =
             listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
-        let mnemonic = leading_mnemonic(line).filter(|_| session.takes_code());
-        if was_refused
-            || mnemonic.is_none()
-                && (screen::is_error_mark(line) || screen::is_rule(line) || batch::is_remark(line))
-        {
+        if was_refused {
             continue;
         }
-        let plain = mnemonic.map(|_| Typed { text: line, address: None, bytes: None });
-        let Some(typed) = plain.or_else(|| session.typed(line, || *is_typed_in)) else { continue };
+        if session.takes_code()
+            && (listing.is_clean || !listing.is_echoed && typography::is_clean(line))
+            && let mnemonic @ Some(_) = leading_mnemonic(line)
+        {
+            let (code, comment) = typography::split_comment(line);
+            let (parser, in_transcript) = (file, session.has_prompts || session.has_addresses);
+            if each(&mut Line {
+                parser,
+                code,
+                mnemonic,
+                comment,
+                address: None,
+                bytes: None,
+                in_transcript,
+                warning: None,
+            })
+            .is_break()
+            {
+                return;
+            }
+            continue;
+        }
+        if screen::is_error_mark(line) || screen::is_rule(line) || batch::is_remark(line) {
+            continue;
+        }
+        let Some(typed) = session.typed(line, || *is_typed_in) else { continue };
         let unescaped = listing.is_echoed.then(|| batch::unescape(typed.text));
         let text = unescaped.as_deref().unwrap_or(typed.text);
-        let (mut text, no_break_space) = if listing.is_ascii {
-            (text.into(), None)
-        } else {
-            typography::plain(text, is_unicode)
-        };
-        if mnemonic.is_none()
-            && let Some(hyphen) = dump_hyphen(&text)
-        {
+        let (mut text, no_break_space) = typography::plain(text, is_unicode);
+        if let Some(hyphen) = dump_hyphen(&text) {
             text.to_mut().replace_range(hyphen..=hyphen, " ");
         }
         let parser = Parser::new(&text, file.span(typed.text).start);
@@ -106,7 +120,7 @@ pub fn read(
                 Some(Box::new(kept.help("if a web page put it there, type a space in its place")));
         }
         let (code, comment) = typography::split_comment(&text);
-        let code = if listing.has_arrows { typography::without_arrow(code) } else { code };
+        let code = typography::without_arrow(code);
         let address = typed.address.map(|printed| ShownAddress {
             segment: printed.segment,
             offset: printed.offset,
@@ -116,7 +130,7 @@ pub fn read(
         if each(&mut Line {
             parser,
             code,
-            mnemonic,
+            mnemonic: None,
             comment,
             address,
             bytes: typed.bytes,

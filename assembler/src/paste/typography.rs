@@ -20,6 +20,11 @@ pub fn unindent(line: &str) -> &str {
     line.trim_start_matches(|letter: char| letter.is_whitespace() || is_invisible(letter))
 }
 
+/// Whether `text` has no character that a web page puts there, and no arrow.
+pub fn is_clean(text: &str) -> bool {
+    text.is_ascii() && memchr::memchr(b'<', text.as_bytes()).is_none()
+}
+
 /// `line` with plain blanks, quotes and dashes, byte for byte as long as it was. Also, where the
 /// first no-break space is that stays in a string, and so becomes byte FF.
 pub fn plain(line: &str, is_unicode: bool) -> (Cow<'_, str>, Option<usize>) {
@@ -71,6 +76,9 @@ fn replace(line: &str, spaces_in_strings: bool) -> (String, Option<usize>, bool)
 
 /// Drops a note such as `<-- press Enter`, which no code looks like, and all that follows it.
 pub fn without_arrow(code: &str) -> &str {
+    if is_clean(code) {
+        return code;
+    }
     let unquoted = &code[..code.rfind(['"', '\'']).map_or(0, |quote| quote + 1)];
     let arrow = ["<-", "<=", "\u{2190}"]
         .iter()

@@ -5,7 +5,7 @@ mod read;
 mod statement;
 
 pub(crate) use names::{Definition, Names, Symbol};
-pub(crate) use read::{check_text, read};
+pub(crate) use read::{Detail, check_text, read};
 pub(crate) use statement::{Kind, Number, Role, Statement};
 
 use crate::isa::Dialect;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::isa::{self, Instruction};
+use crate::isa::{self, Code, Instruction};
 use crate::source::Span;
 use crate::syntax::{Command, Expr, Node, Unit};
 
@@ -24,6 +24,8 @@ pub enum Kind {
     /// A label, a comment, a `#define` or a command that only displays.
     Nothing,
     Instruction(Instruction),
+    /// An instruction that has no name, target or mark, under [`Detail::Bytes`](super::Detail).
+    Plain(Code),
     Data(Unit, Box<[Expr]>),
     /// A line of code with an error in it, so of unknown size.
     Broken,
@@ -55,7 +57,11 @@ pub enum Role {
 impl Statement {
     /// Whether it is a line of an `a` block that takes up bytes.
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Instruction(_) | Kind::Data(..) | Kind::Broken)
+        matches!(self.kind, Kind::Instruction(_) | Kind::Plain(_) | Kind::Data(..) | Kind::Broken)
+    }
+
+    pub fn is_instruction(&self) -> bool {
+        matches!(self.kind, Kind::Instruction(_) | Kind::Plain(_))
     }
 
     pub fn places_bytes(&self) -> bool {

@@ -236,7 +236,7 @@ impl Script<'_> {
                 .filter(|_| has_address)
                 .map_or(rest.prose, |(_, _, prose)| prose),
         };
-        if let Kind::Instruction(_) = statement.kind {
+        if statement.is_instruction() {
             // Marks go with the numbers in order, so one that is missing ends them.
             targets.truncate(targets.iter().take_while(|target| target.is_some()).count());
             let is_partial =

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::image::Image;
 use crate::isa::Dialect;
 use crate::layout::{Follow, Layout, OldAddresses, Place, Region};
-use crate::program::{Program, Role, read};
+use crate::program::{Detail, Program, Role, read};
 use crate::source::{Includes, Source, Span};
 use crate::syntax::{Node, Scope};
 
@@ -49,7 +49,7 @@ impl Renumbered {
         let unchanged = |assembly| Renumbered { assembly, changes: Vec::new() };
         let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
         let mut report = Report::default();
-        let program = read(listings.clone(), dialect, includes, &mut report);
+        let program = read(listings.clone(), dialect, Detail::Operands, includes, &mut report);
         let checked =
             Checked::new(&program, Layout::new(&program, program.dialect), report.clone());
         let is_current = checked.contradictions == 0 && checked.image.short_length.is_none();
@@ -61,8 +61,8 @@ impl Renumbered {
         if is_current || is_unsure() {
             return unchanged(Assembly::conclude(program, checked, report));
         }
-        let Checked { layout, image, .. } = checked;
-        let claims = claims(&program, &layout);
+        let Checked { layout, image, claims: stale, .. } = checked;
+        let claims = if stale.is_empty() { claims(&program, &layout) } else { stale };
         let (layout, edits) = renumber(&program, layout, &claims, &mut report);
         if report.errors() > 0 {
             return unchanged(Assembly::with_report(program, layout, image, report));

@@ -2,17 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use super::{Reader, shown};
+use super::comment::Subject;
+use super::{Detail, Reader, shown};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::image::MAX_PROGRAM_BYTES;
-use crate::isa::{Dialect, Mnemonic};
+use crate::isa::{Mnemonic, encode};
 use crate::paste::Line;
-use crate::program::{AddressComment, Annotation, Definition, Kind, Statement, TargetMark};
+use crate::program::{Definition, Kind, Statement};
 use crate::source::{Source, Span};
-use crate::syntax::{
-    Address, Code, Command, Expr, Mark, Node, Word, address_comment, annotation, classify, marks,
-    split_word,
-};
+use crate::syntax::{Address, Code, Command, Expr, Node, Word, annotation, classify, split_word};
 
 /// After this many bad lines, with hardly a good one, the file is taken for something else.
 const PATIENCE: usize = 12;
@@ -34,9 +32,9 @@ enum Block {
 }
 
 pub struct FileReader<'a, 'b> {
-    reader: &'a mut Reader<'b>,
+    pub(super) reader: &'a mut Reader<'b>,
     source: &'a Source,
-    file: u32,
+    pub(super) file: u32,
     origin: u32,
     block: Block,
     /// A command that takes the next line as its argument.
@@ -114,6 +112,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
     }
 
     fn typed(&mut self, line: &Line<'_>) {
+        if let (Some(mnemonic), Block::Open) = (line.mnemonic, self.block) {
+            return self.instruction(line, mnemonic);
+        }
         let mut code = line.code;
         let read = if let Some(address) = line.address {
             // An `e` with no list is answered by rows of bytes that carry their own addresses.
@@ -124,9 +125,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
             Ok(Kind::Nothing)
         } else if let Some(answered) = self.answer(line) {
             answered
-        } else if line.mnemonic.is_none() && self.continues_list(line) {
+        } else if self.continues_list(line) {
             return;
-        } else if line.mnemonic.is_none() && self.is_command(line) {
+        } else if self.is_command(line) {
             match self.command(line) {
                 Ok(Kind::Nothing) if self.asking.is_some() => return,
                 read => read,
@@ -134,18 +135,50 @@ impl<'a, 'b> FileReader<'a, 'b> {
         } else {
             self.code(line, &mut code)
         };
-        let kind = match read {
-            Ok(kind) => {
-                self.good_lines += usize::from(!code.is_empty());
-                kind
-            }
-            Err(error) => {
-                self.bad_lines += 1;
-                self.reader.report.add(*error);
-                if self.block == Block::Closed { Kind::Nothing } else { Kind::Broken }
-            }
-        };
+        self.good_lines += usize::from(read.is_ok() && !code.is_empty());
+        let kind = read.unwrap_or_else(|error| self.refuse(*error));
         self.push(kind, line, code);
+    }
+
+    /// The usual line: an instruction in an open block.
+    fn instruction(&mut self, line: &Line<'_>, mnemonic: (&'static Mnemonic, usize)) {
+        let marks = self.reader.program.marks.len();
+        let comment = self.comment(line, Subject::Code);
+        let (span, reader) = (line.parser.span(line.code), &self.reader);
+        let may_forget = reader.detail == Detail::Bytes
+            && reader.depth == 0
+            && reader.program.marks.len() == marks
+            && !mnemonic.0.is_jump();
+        let kind = match line.parser.instruction_of(line.code, mnemonic) {
+            Ok(instruction) => {
+                self.good_lines += 1;
+                let values = (may_forget && instruction.prefixes.is_empty())
+                    .then(|| instruction.written_values());
+                match values
+                    .flatten()
+                    .map(|values| encode(&instruction, &values, 0, reader.dialect_of(self.file)))
+                {
+                    Some(Ok(code)) => Kind::Plain(code),
+                    _ => Kind::Instruction(instruction),
+                }
+            }
+            Err(error) => self.refuse(*error),
+        };
+        self.count_code(span);
+        self.push_statement(kind, span, comment, false);
+    }
+
+    fn refuse(&mut self, error: Diagnostic) -> Kind {
+        self.bad_lines += 1;
+        self.reader.report.add(error);
+        if self.block == Block::Closed { Kind::Nothing } else { Kind::Broken }
+    }
+
+    fn count_code(&mut self, span: Span) {
+        self.code_lines += 1;
+        if self.code_lines > 2 * MAX_PROGRAM_BYTES {
+            self.reader.give_up(crate::image::too_long(span));
+        }
     }
 
     /// Adds a line of nothing but bytes to the `e` above it, which a narrow page has wrapped.
@@ -299,17 +332,14 @@ impl<'a, 'b> FileReader<'a, 'b> {
     fn code<'l>(&mut self, line: &Line<'l>, code: &mut &'l str) -> Read {
         let parser = line.parser;
         if let (Some(bytes), Some(address)) = (&line.bytes, line.address) {
-            let program = &self.reader.program;
             return shown::statement(
                 line,
                 bytes,
                 address.offset,
-                program.files[self.file as usize].dialect.unwrap_or(program.dialect),
+                self.reader.dialect_of(self.file),
             );
         }
-        while line.mnemonic.is_none()
-            && let Some((name, rest)) = parser.label(code)
-        {
+        while let Some((name, rest)) = parser.label(code) {
             match parser.new_name(name) {
                 Ok(span) => self.define(name, span, Definition::Label),
                 Err(error) => self.reader.report.add(*error),
@@ -317,10 +347,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
             *code = rest;
         }
         let span = parser.span(code);
-        let instruction = line
-            .mnemonic
-            .map(|mnemonic| parser.instruction_of(code, mnemonic).map(Code::Instruction));
-        let kind = match instruction.or_else(|| parser.code(code)) {
+        let kind = match parser.code(code) {
             None if code.is_empty() => return Ok(Kind::Nothing),
             None if self.block == Block::Closed => {
                 return Err(Box::new(
@@ -360,28 +387,29 @@ impl<'a, 'b> FileReader<'a, 'b> {
         if matches!(self.block, Block::NotYet | Block::Closed | Block::Unaddressed) {
             self.block = Block::Open;
         }
-        self.code_lines += 1;
-        if self.code_lines > 2 * MAX_PROGRAM_BYTES {
-            self.reader.give_up(crate::image::too_long(span));
-        }
+        self.count_code(span);
         Ok(kind)
     }
 
-    fn define(&mut self, name: &str, span: Span, definition: Definition) {
+    pub(super) fn define(&mut self, name: &str, span: Span, definition: Definition) {
         let program = &mut self.reader.program;
         program.names.define(name, span, self.file, program.statements.len(), definition);
     }
 
     fn push(&mut self, kind: Kind, line: &Line<'_>, code: &str) {
-        let comment = line.comment.map(|comment| {
-            self.comment(comment, line, &kind);
-            line.parser.span(comment)
-        });
+        let comment = self.comment(
+            line,
+            match kind {
+                Kind::Instruction(_) | Kind::Data(..) => Subject::Code,
+                Kind::Nothing => Subject::Nothing,
+                _ => Subject::Other,
+            },
+        );
         let span = line
             .address
             .filter(|_| code.is_empty())
             .map_or(line.parser.span(code), |address| address.span);
-        self.push_statement(kind, span, comment.unwrap_or_default(), line.bytes.is_some());
+        self.push_statement(kind, span, comment, line.bytes.is_some());
     }
 
     fn push_statement(&mut self, kind: Kind, span: Span, comment: Span, is_shown: bool) {
@@ -392,98 +420,6 @@ impl<'a, 'b> FileReader<'a, 'b> {
             file: self.file,
             origin: self.origin,
             is_shown,
-        });
-    }
-
-    /// Takes note of what the comment of the next statement says.
-    fn comment(&mut self, comment: &str, line: &Line<'_>, kind: &Kind) {
-        let parser = line.parser;
-        if let Some((keyword, text)) = annotation(comment) {
-            return self.annotation(keyword, text, line);
-        }
-        let (statement, first_mark) =
-            (self.reader.program.statements.len(), self.reader.program.marks.len());
-        let mut marks = marks(comment);
-        for (mark, text) in &mut marks {
-            let (name, offset) = match mark {
-                Mark::Label(name) => {
-                    self.define(name, parser.span(name), Definition::Waiting);
-                    continue;
-                }
-                _ if matches!(kind, Kind::Nothing) => continue,
-                Mark::Target(name, offset) => (Some(parser.span(name)), offset),
-                Mark::NotAnAddress => (None, 0),
-            };
-            self.reader.program.marks.push(TargetMark {
-                statement,
-                span: parser.span(text),
-                name,
-                symbol: None,
-                offset,
-            });
-        }
-        let program = &mut self.reader.program;
-        program.marks[first_mark..].reverse();
-        if let Some((digits, value, prose)) = address_comment(marks.prose)
-            && match kind {
-                Kind::Instruction(_) | Kind::Data(..) => true,
-                Kind::Nothing => {
-                    line.code.is_empty() && prose.is_empty() && marks.prose.len() < comment.len()
-                }
-                _ => false,
-            }
-        {
-            program.address_comments.push(AddressComment {
-                statement: statement as u32,
-                span: parser.span(digits),
-                value,
-                has_prose: !prose.is_empty(),
-            });
-        }
-    }
-
-    fn annotation(&mut self, keyword: &str, text: &str, line: &Line<'_>) {
-        let (program, span) = (&mut self.reader.program, line.parser.span(text));
-        let capitals = keyword.to_ascii_uppercase();
-        let keyword = match capitals.as_str() {
-            "TEST" => "test",
-            "CHANGES" => "changes",
-            "DIALECT" => {
-                let error = match split_word(text).0.parse::<Dialect>() {
-                    Ok(dialect) if Some(dialect) == program.files[self.file as usize].dialect => {
-                        return;
-                    }
-                    Ok(_) => {
-                        Diagnostic::error(span, "this file has already stated another dialect")
-                    }
-                    Err(known) => {
-                        Diagnostic::error(span, format!("unknown dialect {}", quoted(text)))
-                            .help(known)
-                    }
-                };
-                return self.reader.report.add(error);
-            }
-            _ => {
-                // A misspelt `;@test` would be a test that never runs.
-                if let Some(meant) =
-                    crate::diagnostic::nearest(keyword, ["TEST", "CHANGES", "DIALECT"].into_iter())
-                {
-                    let ignored = Diagnostic::warning(
-                        line.parser.span(keyword),
-                        format!("{} means nothing here", quoted(&format!("@{keyword}"))),
-                    );
-                    self.reader
-                        .report
-                        .add(ignored.help(format!("did you mean @{}?", meant.to_lowercase())));
-                }
-                return;
-            }
-        };
-        program.annotations.push(Annotation {
-            keyword,
-            text: span,
-            subject: program.statements.len(),
-            file: self.file as usize,
         });
     }
 }

@@ -1,5 +1,6 @@
 //! Reads files into a [`Program`]: which files, in what order, and within which limits.
 
+mod comment;
 mod lines;
 mod shown;
 
@@ -15,11 +16,22 @@ use crate::paste::{split_comment, typed_lines};
 use crate::source::{Includes, MAX_SOURCE_BYTES, Source, Span, lines};
 use crate::syntax::{MAX_DEPTH, annotation};
 
+/// How much to keep of the instructions that can be encoded as soon as they are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Enough to build them where they stand, in the dialect in force. This is most of a listing,
+    /// and most of the time that a build takes goes into touching memory.
+    Bytes,
+    /// Enough to move them, or to try them in another dialect.
+    Operands,
+}
+
 /// Reads `listings` and all that they include. If the text is past a limit or is no listing,
 /// the program has no statements, and `report` says why.
 pub fn read(
     listings: Vec<Arc<Source>>,
     dialect: Option<Dialect>,
+    detail: Detail,
     includes: &mut dyn Includes,
     report: &mut Report,
 ) -> Program {
@@ -34,6 +46,7 @@ pub fn read(
         report,
         includes,
         seen: FxHashSet::default(),
+        detail,
         text_len: 0,
         depth: 0,
         has_given_up: false,
@@ -58,6 +71,7 @@ struct Reader<'a> {
     report: &'a mut Report,
     includes: &'a mut dyn Includes,
     seen: FxHashSet<String>,
+    detail: Detail,
     text_len: usize,
     depth: usize,
     has_given_up: bool,
@@ -98,6 +112,10 @@ pub fn check_text(source: &Source, total_len: usize) -> Result<(), String> {
 }
 
 impl Reader<'_> {
+    fn dialect_of(&self, file: u32) -> Dialect {
+        self.program.files[file as usize].dialect.unwrap_or(self.program.dialect)
+    }
+
     fn give_up(&mut self, reason: Diagnostic) {
         if !std::mem::replace(&mut self.has_given_up, true) {
             self.report.add(reason);

@@ -18,7 +18,7 @@ pub fn statement(
         encode(instruction, values, address, dialect).ok()
     };
     if let Some(Ok(Code::Instruction(written))) = line.parser.code(line.code)
-        && let Some(code) = numbers(&written).and_then(|values| encoded(&written, &values))
+        && let Some(code) = written.written_values().and_then(|values| encoded(&written, &values))
     {
         if *code == *bytes {
             return Ok(Kind::Instruction(written));
@@ -48,13 +48,4 @@ pub fn statement(
         }
     }
     Ok(Kind::Data(Unit::Byte, [Expr { span, node: Node::Text(bytes.into()) }].into()))
-}
-
-fn numbers(instruction: &Instruction) -> Option<Vec<Value>> {
-    let number = |operand: &isa::Operand| match operand.value.as_ref().map(|expr| &expr.node) {
-        None => Some(0),
-        Some(Node::Number(value)) => Some(*value),
-        Some(_) => None,
-    };
-    instruction.operands.iter().map(number).collect()
 }
