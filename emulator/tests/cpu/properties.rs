@@ -90,6 +90,10 @@ fn step_afresh_until(cpu: &mut Cpu, ports: &mut Recorder, until: u64) -> Exit {
     Exit::Budget
 }
 
+fn tallies(cpu: &Cpu) -> Vec<(u32, u64, u64)> {
+    cpu.profile().iter().map(|tally| (tally.at.linear(), tally.count, tally.cycles)).collect()
+}
+
 fn checked(model: Model, code: &[u8]) -> Cpu {
     let mut cpu = Cpu::new(model);
     cpu.enable_checker();
@@ -137,7 +141,7 @@ proptest! {
         }
         let exit = running.run(&mut Recorder::default(), STEPS);
         prop_assert_eq!(exit, step_until(&mut stepping, &mut Recorder::default(), STEPS));
-        prop_assert_eq!(running.profile(), stepping.profile());
+        prop_assert_eq!(tallies(&running), tallies(&stepping));
         prop_assert_eq!(running.profile().iter().map(|tally| tally.count).sum::<u64>(), running.steps());
         prop_assert_eq!(running.profile().iter().map(|tally| tally.cycles).sum::<u64>(), running.cycles());
 

@@ -65,10 +65,13 @@ impl Cpu {
         }
     }
 
-    /// Has flags count as unset, whatever they hold.
+    /// Has flags count as unset, whatever they hold. TF is always set.
     pub fn declare_flags_unset(&mut self, flags: Flags) {
         if let Some(checker) = &mut self.observer.checker {
-            checker.state.registers.set_flags(flags, Taint { bits: 0xFFFF, origin: Origin::Flag });
+            checker
+                .state
+                .registers
+                .set_flags(flags - Flags::TF, Taint { bits: 0xFFFF, origin: Origin::Flag });
         }
     }
 

@@ -142,9 +142,14 @@ impl<'a> Tracker<'a> {
 
     pub fn leave_handler(&mut self) -> Result<(), Problem> {
         (self.pop()? | self.pop()?).require(Purpose::Target)?;
+        self.pop_flags()
+    }
+
+    /// TF decides at once where execution goes, so it must be set.
+    pub fn pop_flags(&mut self) -> Result<(), Problem> {
         let flags = self.pop()?;
         self.set_flags(Flags::all(), flags);
-        Ok(())
+        flags.with(flags.bits & Flags::TF.bits()).require(Purpose::Branch)
     }
 }
 

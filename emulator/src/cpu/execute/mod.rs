@@ -32,7 +32,7 @@ pub(super) struct Args {
     pub memory: Addressing,
     /// How many instructions of the block come before this one.
     pub done: u8,
-    /// A cell, like `immediate`, so that code which patches its own numbers need not be translated again.
+    /// A cell, like `immediate`, so that code may patch its numbers without a new translation.
     pub displacement: Cell<u16>,
     pub immediate: Cell<u16>,
     /// The offset of this instruction.

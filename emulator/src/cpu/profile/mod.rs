@@ -11,7 +11,7 @@ use super::{Address, Cpu};
 /// What one instruction has cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
-    /// Where it is. Code that runs under several segments is counted under the first.
+    /// Where it is. Code that runs under several segments is counted under one of them.
     pub at: Address,
     /// How often it ran. Each repetition of a REP counts.
     pub count: u64,

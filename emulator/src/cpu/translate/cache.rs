@@ -12,8 +12,8 @@ use crate::cpu::memory::{Memory, zeroed};
 use crate::cpu::observer::{Note, Observer};
 use crate::cpu::{Address, Ports, Unsupported};
 
-/// Limits that hold the cache to about 12 MiB.
-const MAX_OPS: usize = 1 << 18;
+/// Limits that hold the cache to about 10 MiB, and 5 more for the notes of an observer.
+const MAX_OPS: usize = 150_000;
 const MAX_BLOCKS: usize = 1 << 15;
 /// How many blocks one address may have, for the forms that its instruction has taken.
 const MAX_VARIANTS: usize = 64;

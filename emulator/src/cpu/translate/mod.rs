@@ -14,6 +14,7 @@ mod observe;
 mod op;
 mod pair;
 mod select;
+mod step;
 
 pub(super) use block::MAX_BLOCK_STEPS;
 pub(super) use cache::Cache;
