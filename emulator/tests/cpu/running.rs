@@ -104,3 +104,27 @@ fn more_code_than_the_cache_holds_still_runs() {
     assert_eq!(cpu.run(&mut OpenBus, 1 + 6 * 65_001), Exit::Budget);
     assert_eq!((cpu.word(AX), cpu.word(CS)), ((6 * 65_000) as u16, 0x8000));
 }
+
+#[test]
+fn rewritten_code_sees_the_flags_that_the_old_code_would_have_overwritten() {
+    // DEC AX and ADD AX,1 set CF. Then MOV, STOSB or PUSH turns XOR BX,BX into ADC BX,BX.
+    for code in [
+        "48, 050100, C606090111, 31DB",
+        "BF0A01, 48, 050100, B011, AA, 31DB",
+        "BC0D01, BA11DB, 48, 050100, 52, 31DB",
+    ] {
+        assert_eq!(machine::after(Model::I8088, code).word(BX), 1, "{code}");
+    }
+}
+
+#[test]
+fn a_jump_that_has_run_finds_its_target_rewritten() {
+    // XOR AX,AX; JZ 180
+    let mut cpu = load("31C0, 747C");
+    for opcode in [0x43, 0x43, 0x43, 0x41] {
+        cpu.write_bytes(at(0x180), &[opcode, 0xF4]);
+        cpu.jump(at(0x100));
+        assert_eq!(run(&mut cpu), Exit::Halt);
+    }
+    assert_eq!((cpu.word(BX), cpu.word(CX)), (3, 1));
+}
