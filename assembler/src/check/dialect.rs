@@ -1,6 +1,6 @@
 //! Notices a listing that was written for another DEBUG.
 
-use super::Checked;
+use super::{Checked, Claim};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::isa::Dialect;
 use crate::layout::Layout;
@@ -28,15 +28,15 @@ pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic>
 
 impl Checked {
     pub fn may_be_in_other_dialect(&self) -> bool {
-        self.contradictions > 0 && !shows_an_insertion(self)
+        self.contradictions > 0 && !shows_an_insertion(&self.claims, &self.layout)
     }
 }
 
 /// Whether the first stale comment follows on exactly from the last right one. The line between
 /// them is then new, and another dialect could only fit by chance.
-fn shows_an_insertion(checked: &Checked) -> bool {
-    let first_stale = checked.claims.windows(2).find(|pair| pair[1].shift != 0);
+pub fn shows_an_insertion(claims: &[Claim], layout: &Layout) -> bool {
+    let first_stale = claims.windows(2).find(|pair| pair[1].shift != 0);
     first_stale.is_some_and(|pair| {
-        pair[0].shift == 0 && pair[1].address == checked.layout.places[pair[0].statement].end()
+        pair[0].shift == 0 && pair[1].address == layout.places[pair[0].statement].end()
     })
 }

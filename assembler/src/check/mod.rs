@@ -5,8 +5,8 @@ mod dialect;
 mod marks;
 mod moved;
 
-pub(crate) use self::comments::{Claim, claims};
-pub(crate) use self::dialect::other_dialect;
+pub(crate) use self::comments::{Claim, are_all_right, claims};
+pub(crate) use self::dialect::{other_dialect, shows_an_insertion};
 pub(crate) use self::moved::{grown_over, unmarked_address};
 use crate::diagnostic::{Diagnostic, Report, counted};
 use crate::image::Image;
@@ -42,11 +42,8 @@ impl Checked {
             Checker { program, layout: &layout, report, is_guess: Vec::new(), contradictions: 0 };
         checker.values();
         let image = Image::new(program, &layout, &mut checker.report);
-        let claims = if comments::are_all_right(program, &layout) {
-            Vec::new()
-        } else {
-            claims(program, &layout)
-        };
+        let claims =
+            if are_all_right(program, &layout) { Vec::new() } else { claims(program, &layout) };
         if layout.unsettled.is_none() {
             checker.shown_addresses();
             checker.address_comments(&claims);
@@ -64,7 +61,7 @@ impl Checked {
     }
 }
 
-/// Reports the lines that have no bytes whatever their address, for `renumber` to stop at.
+/// Whether some line has no bytes whatever its address, and so no size.
 pub(crate) fn unencodable(program: &Program, layout: &Layout) -> bool {
     (0..program.statements.len()).any(|index| match program.statements[index].instruction() {
         Some(instruction) if layout.code[index].is_empty() => !matches!(

@@ -1,7 +1,7 @@
 //! What cannot safely follow when code moves, by `#include` or by `renumber`.
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::layout::{Layout, OldAddresses, Region};
+use crate::layout::{AddressMap, Layout, Region};
 use crate::program::{Program, Role};
 use crate::source::Span;
 
@@ -23,7 +23,7 @@ pub(super) fn check_includes(program: &Program, layout: &Layout, report: &mut Re
     if layout.as_written.is_none() {
         return;
     }
-    let old = OldAddresses::of_includes(program, layout);
+    let old = AddressMap::of_includes(program, layout);
     let mut is_numbered: Vec<bool> = program.files.iter().map(|file| file.is_numbered).collect();
     for (index, number, _) in program.numbers() {
         is_numbered[program.statements[index].file as usize] |= number.role == Role::Jump

@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub(crate) use self::moving::{OldAddresses, Region};
+pub(crate) use self::moving::{AddressMap, Region};
 pub(crate) use self::scope::At;
 use crate::diagnostic::Diagnostic;
 use crate::isa::{Code, Dialect, Instruction, Misfit, Value, encode};

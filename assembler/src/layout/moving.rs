@@ -4,7 +4,7 @@ use super::{Follow, Layout, Place};
 use crate::program::{Program, Role};
 use crate::syntax::{Expr, Scope};
 
-/// Bytes that used to be at `start..end`.
+/// Bytes that are, or used to be, at `start..end`.
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
     /// The included file in whose own numbers that is, or `None` for the listings' shared ones.
@@ -16,21 +16,21 @@ pub struct Region {
     pub is_sure: bool,
 }
 
-/// Where lines were when a listing's numbers were written.
+/// The lines at each address, as some listing's numbers have them.
 #[derive(Debug, Default)]
-pub struct OldAddresses {
+pub struct AddressMap {
     regions: Vec<Region>,
 }
 
-impl OldAddresses {
-    pub fn new(mut regions: Vec<Region>) -> OldAddresses {
+impl AddressMap {
+    pub fn new(mut regions: Vec<Region>) -> AddressMap {
         regions.retain(|region| region.start < region.end);
         regions.sort_by_key(|region| (region.space, region.start));
-        OldAddresses { regions }
+        AddressMap { regions }
     }
 
     /// The addresses that the included files give their own lines.
-    pub fn of_includes(program: &Program, layout: &Layout) -> OldAddresses {
+    pub fn of_includes(program: &Program, layout: &Layout) -> AddressMap {
         let included = (0..program.statements.len()).filter(|&index| {
             program.file_of(index).is_included && program.statements[index].places_bytes()
         });
@@ -41,7 +41,7 @@ impl OldAddresses {
                 layout.own_place(program, index),
             )
         };
-        OldAddresses::new(included.map(region).collect())
+        AddressMap::new(included.map(region).collect())
     }
 
     pub fn regions(&self) -> impl Iterator<Item = &Region> {
@@ -99,7 +99,7 @@ impl Layout {
     /// Makes the jumps and marks in and into included files follow them, and settles again.
     pub(super) fn follow_includes(&mut self, program: &Program) {
         self.as_written = Some(Box::new(self.clone()));
-        let old = OldAddresses::of_includes(program, self);
+        let old = AddressMap::of_includes(program, self);
         let numbered: Vec<u32> = (0..)
             .zip(&program.files)
             .filter(|(_, file)| file.is_included && file.is_numbered)
@@ -109,7 +109,7 @@ impl Layout {
             let own = (0..program.statements.len()).filter(|&index| {
                 !program.file_of(index).is_included && program.statements[index].is_code()
             });
-            OldAddresses::new(
+            AddressMap::new(
                 own.map(|statement| Region::of(None, statement, self.places[statement])).collect(),
             )
         });

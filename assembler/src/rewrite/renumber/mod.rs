@@ -1,0 +1,105 @@
+//! Brings a numbered listing up to date after an edit, and changes no other byte.
+//!
+//! The address comments say where each line used to be. Marked numbers and jumps are tied to
+//! their lines, the program is laid out again, and the new numbers are written over the old.
+
+mod old;
+mod plan;
+mod text;
+
+use std::sync::Arc;
+
+use self::plan::Plan;
+use crate::assembly::Assembly;
+use crate::check::{
+    Checked, are_all_right, claims, other_dialect, shows_an_insertion, unencodable,
+};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::isa::Dialect;
+use crate::layout::Layout;
+use crate::program::{Detail, read};
+use crate::source::{Includes, Source};
+
+/// What `renumber` made of some listings.
+#[derive(Debug)]
+pub struct Renumbered {
+    /// The program as it is after the changes; or before them, if errors stopped them.
+    pub assembly: Assembly,
+    /// Empty if `assembly` has errors.
+    pub changes: Vec<Change>,
+}
+
+/// A listing that has to change.
+#[derive(Debug)]
+pub struct Change {
+    /// Its [`Source::name`].
+    pub name: String,
+    /// Its [`Source::identity`].
+    pub identity: String,
+    /// The whole new file.
+    pub bytes: Vec<u8>,
+    /// How many numbers differ.
+    pub count: usize,
+}
+
+impl Renumbered {
+    /// Renumbers `listings`, but not the files that they include.
+    pub fn new(
+        listings: Vec<Source>,
+        dialect: Option<Dialect>,
+        includes: &mut dyn Includes,
+    ) -> Renumbered {
+        let unchanged = |assembly| Renumbered { assembly, changes: Vec::new() };
+        let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
+        let mut report = Report::default();
+        let program = read(listings.clone(), dialect, Detail::Operands, includes, &mut report);
+        let mut layout = Layout::new(&program, program.dialect);
+        let claims = claims(&program, &layout);
+        let is_faulty = report.errors() > 0 || unencodable(&program, &layout);
+        if is_faulty || !shows_an_insertion(&claims, &layout) {
+            let checked = Checked::new(&program, layout, report.clone());
+            let is_current = checked.contradictions == 0 && checked.image.short_length.is_none();
+            if is_faulty
+                || is_current
+                || !program.is_dialect_stated && other_dialect(&program, &checked).is_some()
+            {
+                return unchanged(Assembly::conclude(program, checked, report));
+            }
+            layout = checked.layout;
+        }
+        let plan = Plan::new(&program, layout, &claims, &mut report);
+        if report.errors() > 0 {
+            return unchanged(Assembly::with_report(program, plan.layout, plan.image, report));
+        }
+        let (mut changes, mut rewritten) = (Vec::new(), Vec::new());
+        for listing in &listings {
+            let (text, count) = text::apply(&program.sources, listing, &plan.edits);
+            let (name, identity, bytes) =
+                (listing.name().to_owned(), listing.identity().to_owned(), listing.save(&text));
+            rewritten.push(Source::new(&name, bytes.clone()).identified_by(&identity));
+            changes.extend((count > 0).then_some(Change { name, identity, bytes, count }));
+        }
+        drop((program, plan, claims));
+        // Only a listing that builds, and needs no second run, is worth saving.
+        let assembly = refuse_stale_comments(Assembly::new(rewritten, dialect, includes));
+        if assembly.has_errors() { unchanged(assembly) } else { Renumbered { assembly, changes } }
+    }
+}
+
+/// Prose can fall into step with the new numbers, and would be taken for an address next time.
+fn refuse_stale_comments(assembly: Assembly) -> Assembly {
+    let Assembly { program, layout, .. } = &assembly;
+    let stale = if are_all_right(program, layout) { Vec::new() } else { claims(program, layout) };
+    let Some(claim) = stale
+        .iter()
+        .find(|claim| claim.shift != 0 && !program.file_of(claim.statement).is_included)
+    else {
+        return assembly;
+    };
+    let mut report = Report::default();
+    report.add(
+        Diagnostic::error(claim.span, "cannot tell whether this is the line's address or prose")
+            .help("put a word in front of it, or delete it"),
+    );
+    Assembly::with_report(assembly.program, assembly.layout, assembly.image, report)
+}

@@ -1,0 +1,60 @@
+//! Writes new numbers over old ones, each in the style of the old.
+
+use std::fmt::Write;
+
+use crate::source::{Source, Sources, Span};
+
+/// A number in the text, and the value that it should have.
+pub struct Edit {
+    pub span: Span,
+    pub value: u32,
+}
+
+/// The text of `listing` with its edits made, and how many those are. `edits` are in order.
+pub fn apply(sources: &Sources, listing: &Source, edits: &[Edit]) -> (String, usize) {
+    let old = listing.text();
+    let (mut text, mut copied, mut count) = (String::with_capacity(old.len() + 64), 0, 0);
+    for edit in edits {
+        let (source, range) = sources.find(edit.span);
+        if std::ptr::eq(source, listing) {
+            text.push_str(&old[copied..range.start]);
+            let line = memchr::memrchr2(b'\n', b'\r', &old.as_bytes()[..range.start])
+                .map_or(0, |end| end + 1);
+            respell(&old[range.clone()], edit.value, &old[line..range.start], &mut text);
+            (copied, count) = (range.end, count + 1);
+        }
+    }
+    text.push_str(&old[copied..]);
+    (text, count)
+}
+
+/// Appends `value`, written the way that `old` was. `line` is what comes before it.
+fn respell(old: &str, value: u32, line: &str, text: &mut String) {
+    let unsigned = old.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
+    // The minus of `[BX-2]` goes with the old number, so the new one needs a plus.
+    if unsigned.len() < old.len()
+        && line.contains('[')
+        && line.trim_end().ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']')
+    {
+        text.push('+');
+    }
+    let (prefix, digits) =
+        unsigned.split_at(if let [b'0', b'n' | b'N' | b'x' | b'X', ..] = unsigned.as_bytes() {
+            2
+        } else {
+            0
+        });
+    let (digits, suffix) = digits.split_at(digits.trim_end_matches(['h', 'H']).len());
+    let is_lowercase = digits
+        .bytes()
+        .chain(line.bytes())
+        .find(u8::is_ascii_alphabetic)
+        .is_some_and(|letter| letter.is_ascii_lowercase());
+    // `Ah` would be a register.
+    let width = digits.len().max(if suffix.is_empty() { 0 } else { 2 });
+    let _ = match is_lowercase {
+        _ if prefix.ends_with(['n', 'N']) => write!(text, "{prefix}{value}"),
+        true => write!(text, "{prefix}{value:0width$x}{suffix}"),
+        false => write!(text, "{prefix}{value:0width$X}{suffix}"),
+    };
+}
