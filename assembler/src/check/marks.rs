@@ -3,10 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::{Checker, Claim, RENUMBER};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::image::Image;
 use crate::program::{Number, Role, Statement, TargetMark};
 use crate::syntax::Scope;
+
+/// One inserted line can make hundreds of numbers stale, and they all have the one cure.
+const MAX_STALE_SHOWN: usize = 20;
 
 impl Checker<'_> {
     pub(super) fn numbers(&mut self, claims: &[Claim], image: &Image) {
@@ -34,6 +37,26 @@ impl Checker<'_> {
                 None => {}
             }
         }
+        if let more @ 1.. = self.stale_numbers.saturating_sub(MAX_STALE_SHOWN) {
+            self.report.add(
+                Diagnostic::error(
+                    None,
+                    format!(
+                        "and {} stale",
+                        counted(more, "more number") + if more == 1 { " is" } else { " are" }
+                    ),
+                )
+                .help(RENUMBER),
+            );
+        }
+    }
+
+    fn stale(&mut self, error: Diagnostic) {
+        self.contradictions += 1;
+        self.stale_numbers += 1;
+        if self.stale_numbers <= MAX_STALE_SHOWN {
+            self.report.add(error.help(RENUMBER));
+        }
     }
 
     fn marked(&mut self, index: usize, number: Number<'_>, mark: &TargetMark) {
@@ -51,13 +74,12 @@ impl Checker<'_> {
         let (Ok(written), Some(meant)) = (written, meant) else { return };
         let (written, meant) = (written as u16, meant.saturating_add(mark.offset.into()) as u16);
         if written != meant && !(symbol.moves && self.is_guess[symbol.statement]) {
-            self.contradictions += 1;
             let name = &program.sources.text(mark.span)[1..];
             let error = Diagnostic::error(
                 number.expr.span,
                 format!("this is {written:04X}, but its mark {name} is {meant:04X}"),
             );
-            self.report.add(error.note(symbol.span, "defined here").help(RENUMBER));
+            self.stale(error.note(symbol.span, "defined here"));
         }
     }
 
@@ -70,16 +92,14 @@ impl Checker<'_> {
     ) {
         let (program, layout, span) = (self.program, self.layout, number.expr.span);
         if let Some(claim) = stale {
-            self.contradictions += 1;
             let message = format!(
                 "this goes to {:04X}, but the line that was there is now at {:04X}",
                 claim.address,
                 claim.actual()
             );
-            return self.report.add(
+            return self.stale(
                 Diagnostic::error(span, message)
-                    .note(claim.span, "its comment has the old address")
-                    .help(RENUMBER),
+                    .note(claim.span, "its comment has the old address"),
             );
         }
         let Ok(target) = layout.at(program, index).word(number.expr) else { return };

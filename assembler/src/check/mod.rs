@@ -33,13 +33,20 @@ struct Checker<'a> {
     /// For each statement, whether one above it has an error that leaves its address a guess.
     is_guess: Vec<bool>,
     contradictions: usize,
+    stale_numbers: usize,
 }
 
 impl Checked {
     /// Adds to `report`, which holds what reading the program found.
     pub fn new(program: &Program, layout: Layout, report: Report) -> Checked {
-        let mut checker =
-            Checker { program, layout: &layout, report, is_guess: Vec::new(), contradictions: 0 };
+        let mut checker = Checker {
+            program,
+            layout: &layout,
+            report,
+            is_guess: Vec::new(),
+            contradictions: 0,
+            stale_numbers: 0,
+        };
         checker.values();
         let image = Image::new(program, &layout, &mut checker.report);
         let claims =

@@ -71,6 +71,10 @@ impl<'a> Writer<'a> {
 
     pub fn obey(&mut self, image: &mut Image, index: usize, report: &mut Report) -> Evaluated<()> {
         let statement = &self.program.statements[index];
+        if matches!(statement.kind, Kind::NeedsMachine) && !self.program.file_of(index).is_included
+        {
+            self.machine_commands.push(statement.span);
+        }
         let Some(command) = statement.command() else { return Ok(()) };
         let scope = self.layout.at(self.program, index);
         let is_ignored = self.program.file_of(index).is_included
@@ -91,13 +95,6 @@ impl<'a> Writer<'a> {
                 self.sized_by = Some(index);
                 self.length[1] = scope.word(value)?;
             }
-            Command::Register("CS" | "DS", _)
-            | Command::Go(..)
-            | Command::Trace(..)
-            | Command::Proceed(..)
-            | Command::Load(_)
-            | Command::Input(_)
-            | Command::Output(..) => self.machine_commands.push(statement.span),
             Command::Register(_, Some(value)) => drop(scope.word(value)?),
             Command::Write(at) => {
                 for span in self.machine_commands.drain(..) {
@@ -164,7 +161,7 @@ impl<'a> Writer<'a> {
         let mut bytes = image.bytes[taken.clone()].to_vec();
         bytes.resize(write.len, 0);
         image.unsaved[taken].fill(0);
-        image.work += write.len + SEGMENT / 4;
+        image.work += write.len;
         let is_same = |file: &OutputFile| {
             file.name
                 .as_deref()

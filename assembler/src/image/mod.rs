@@ -58,7 +58,7 @@ impl Image {
         let mut overflowed = None;
         for (index, statement) in program.statements.iter().enumerate() {
             let place = layout.places[index];
-            if place.size == 0 && statement.command().is_none() {
+            if place.size == 0 && !matches!(statement.kind, Kind::Command(_) | Kind::NeedsMachine) {
                 continue;
             }
             image.work += place.size as usize;

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Program;
+use super::{Kind, Program};
 use crate::diagnostic::{Diagnostic, Report, nearest, quoted};
 use crate::source::Span;
 use crate::syntax::{Expr, MAX_DEPTH, Node, Word, classify, mistyped_digits};
@@ -212,6 +212,13 @@ impl Program {
     }
 
     fn bind_marks(&mut self, report: &mut Report) {
+        // DEBUG takes no comment after data, so its marks may stand alone on the line above.
+        let statements = &self.statements;
+        self.marks.retain_mut(|mark| {
+            let is_alone = matches!(statements[mark.statement].kind, Kind::Nothing);
+            mark.statement += usize::from(is_alone);
+            !is_alone || matches!(statements[mark.statement].kind, Kind::Data(..))
+        });
         let mut advised = 0;
         for mark in &mut self.marks {
             let Some(name) = mark.name.map(|name| self.sources.text(name)) else { continue };

@@ -29,7 +29,10 @@ pub enum Kind {
     Data(Unit, Box<[Expr]>),
     /// A line of code with an error in it, so of unknown size.
     Broken,
+    /// A command that builds the image or writes it.
     Command(Box<Command>),
+    /// One whose effect only a running machine could tell.
+    NeedsMachine,
     /// The first and the last statement of a file.
     Start,
     End,

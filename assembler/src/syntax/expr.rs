@@ -9,6 +9,9 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::isa::Value;
 use crate::source::Span;
 
+/// A list of more items would not fit in a segment.
+const MAX_ITEMS: usize = 0x10000;
+
 /// A number, a name, a string or arithmetic on them, as written.
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -171,6 +174,12 @@ impl<'a> Parser<'a> {
         while items.is_empty() || !skip_blanks(rest).is_empty() {
             let (after, item) =
                 self.require("a number, a string or a name", rest, self.expr(rest, context))?;
+            if items.len() > MAX_ITEMS {
+                return fail(Diagnostic::error(
+                    item.span,
+                    "this list is too long: a COM file holds at most 65,280 bytes",
+                ));
+            }
             items.push(item);
             (rest, _) = opt(symbol(',')).parse(after)?;
         }

@@ -70,6 +70,8 @@ fn program_size() {
 #[test]
 fn bytes_stored() {
     assert_refused(&classic("f 100 ffff 0\n".repeat(2000)), "64 MiB");
+    assert_refused(&classic(format!("e 100 1\nrcx\n1\n{}", "w\n".repeat(1001))), "1000 `w`");
+    assert_refused(&classic(format!("db {}", "1 ".repeat(1_000_000))), "65,280");
 }
 
 #[test]

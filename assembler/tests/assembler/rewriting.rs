@@ -89,6 +89,18 @@ proptest! {
     }
 
     #[test]
+    fn an_export_can_be_edited_and_renumbered(lines in program(), dialect in dialect()) {
+        let script = String::from_utf8(assemble(with_names(&lines, 0x100), dialect).export("TEST.COM")).unwrap();
+        let insert = |listing: String| listing.replacen("a 100", "a 100\nNOP", 1);
+        let expected = assemble(insert(with_names(&lines, 0x100)), dialect);
+        // A jump that had to be spelt NEAR or DB stays as it is.
+        if !script.contains("NEAR") && !script.contains("DB      E9") {
+            let renumbered = bytes(&renumber(insert(script).as_bytes(), dialect).assembly);
+            prop_assert_eq!(renumbered, bytes(&expected));
+        }
+    }
+
+    #[test]
     fn any_bytes_disassemble_and_build_back(program in proptest::collection::vec(any::<u8>(), 1..600), dialect in dialect()) {
         let listing = disassemble(&program, dialect);
         let assembly = assemble(listing.clone(), Dialect::Classic);

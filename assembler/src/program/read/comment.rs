@@ -27,6 +27,7 @@ impl FileReader<'_, '_> {
         }
         let (statement, first_mark) =
             (self.reader.program.statements.len(), self.reader.program.marks.len());
+        let is_only_marks = line.code.is_empty() && comment.starts_with('>');
         let mut marks = marks(comment);
         for (mark, text) in &mut marks {
             let (name, offset) = match mark {
@@ -34,7 +35,7 @@ impl FileReader<'_, '_> {
                     self.define(name, parser.span(name), Definition::Waiting);
                     continue;
                 }
-                _ if subject == Subject::Nothing => continue,
+                _ if subject == Subject::Nothing && !is_only_marks => continue,
                 Mark::Target(name, offset) => (Some(parser.span(name)), offset),
                 Mark::NotAnAddress => (None, 0),
             };

@@ -14,6 +14,7 @@ use crate::syntax::{Address, Code, Command, Expr, Node, Word, annotation, classi
 
 /// After this many bad lines, with hardly a good one, the file is taken for something else.
 const PATIENCE: usize = 12;
+const MAX_WRITES: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Block {
@@ -240,6 +241,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
             Command::Enter(at, _) => {
                 line.parser.whole_list(line.code).map(|list| Command::Enter(at, list))
             }
+            Command::Register("CS" | "DS", _) => return Some(Ok(Kind::NeedsMachine)),
             Command::Register(name, _) => {
                 line.parser.whole_expr(line.code).map(|value| Command::Register(name, Some(value)))
             }
@@ -291,7 +293,24 @@ impl<'a, 'b> FileReader<'a, 'b> {
             | Command::Registers
             | Command::Flags(_)
             | Command::Help => Kind::Nothing,
-            command => Kind::Command(Box::new(command)),
+            Command::Register("CS" | "DS", Some(_))
+            | Command::Go(..)
+            | Command::Trace(..)
+            | Command::Proceed(..)
+            | Command::Load(_)
+            | Command::Input(_)
+            | Command::Output(..) => Kind::NeedsMachine,
+            Command::Write(_) if self.reader.writes == MAX_WRITES => {
+                self.reader.give_up(Diagnostic::error(
+                    span,
+                    format!("this listing has over {MAX_WRITES} `w` commands, which is the limit"),
+                ));
+                Kind::Nothing
+            }
+            command => {
+                self.reader.writes += usize::from(matches!(command, Command::Write(_)));
+                Kind::Command(Box::new(command))
+            }
         })
     }
 

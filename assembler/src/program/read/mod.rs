@@ -48,6 +48,7 @@ pub fn read(
         seen: FxHashSet::default(),
         detail,
         text_len: 0,
+        writes: 0,
         depth: 0,
         has_given_up: false,
     };
@@ -73,6 +74,7 @@ struct Reader<'a> {
     seen: FxHashSet<String>,
     detail: Detail,
     text_len: usize,
+    writes: usize,
     depth: usize,
     has_given_up: bool,
 }
