@@ -11,7 +11,7 @@ use super::width::Width;
 
 /// The mark of a byte on whose value some translated block depends.
 const CODE: u8 = 1;
-/// The mark of a byte that the guest cannot write.
+/// The mark of a byte that cannot be written.
 const ROM: u8 = 2;
 
 /// Where the marks start. The gap keeps a byte and its mark from sharing their low address bits,
@@ -79,26 +79,32 @@ impl Memory {
             .then(|| &mut self.cells[..MEMORY_SIZE])
     }
 
-    /// A write by the guest.
+    /// Writes, unless the byte is ROM.
     pub fn write_byte(&mut self, linear: u32, value: u8) {
         if !self.is_rom(linear) {
             self.load_byte(linear, value);
         }
     }
 
-    /// A write by the host, which may also fill ROM.
-    pub fn load(&mut self, at: Address, bytes: &[u8]) {
-        match contiguous(at, bytes.len()) {
-            Some(place) if !(self.has_code && self.any_marked(place.clone(), CODE)) => {
-                self.cells[place].copy_from_slice(bytes)
-            }
-            _ => at
+    /// The same for many bytes.
+    pub fn write_bytes(&mut self, at: Address, bytes: &[u8]) {
+        let is_plain = |place: &Range<usize>| {
+            let in_rom = self
+                .rom
+                .iter()
+                .any(|rom| place.start < rom.end as usize && (rom.start as usize) < place.end);
+            !(in_rom || self.has_code && self.any_marked(place.clone(), CODE))
+        };
+        match contiguous(at, bytes.len()).filter(is_plain) {
+            Some(place) => self.cells[place].copy_from_slice(bytes),
+            None => at
                 .span(bytes.len())
                 .zip(bytes)
-                .for_each(|(at, &byte)| self.load_byte(at.linear(), byte)),
+                .for_each(|(at, &byte)| self.write_byte(at.linear(), byte)),
         }
     }
 
+    /// Writes even ROM.
     pub fn load_byte(&mut self, linear: u32, value: u8) {
         let old = std::mem::replace(&mut self.cells[linear as usize], value);
         if old != value && self.has_code && self.any_marked(clamp(linear..linear + 1), CODE) {

@@ -156,10 +156,10 @@ impl Cpu {
         self.write_bytes(at, &value.to_le_bytes());
     }
 
-    /// Writes memory, even ROM. To the checker, all that the host writes is set.
+    /// Writes memory, ROM apart. To the checker, all that the host writes is set.
     pub fn write_bytes(&mut self, at: Address, bytes: &[u8]) {
         self.note_write(at, bytes.len());
-        self.chip.memory.load(at, bytes);
+        self.chip.memory.write_bytes(at, bytes);
     }
 
     /// The whole of memory, by linear address.
@@ -167,7 +167,7 @@ impl Cpu {
         self.chip.memory.bytes()
     }
 
-    /// Makes ROM of a linear range: what the guest writes there is dropped.
+    /// Makes ROM of a linear range: what the guest or the host writes there from now on is dropped.
     pub fn protect(&mut self, linear: Range<u32>) {
         self.chip.memory.protect(linear);
     }

@@ -92,7 +92,7 @@ impl Cpu {
             if self.chip.steps >= until {
                 return Exit::Budget;
             }
-            if stops.services.contains(&linear) {
+            if stops.is_service(linear) {
                 self.chip.steps += 1;
                 self.arrived = true;
                 return Exit::Service { linear };
@@ -137,7 +137,12 @@ impl Cpu {
     /// The caller does the work, then leaves by [`return_from_interrupt`](Self::return_from_interrupt)
     /// or [`jump`](Self::jump).
     pub fn set_service_area(&mut self, linear: Range<u32>) {
-        self.cache.stops_mut(&mut self.chip.memory).services = linear;
+        self.cache.stops_mut(&mut self.chip.memory).services = vec![linear];
+    }
+
+    /// Adds another range to the service area.
+    pub fn add_service_area(&mut self, linear: Range<u32>) {
+        self.cache.stops_mut(&mut self.chip.memory).services.push(linear);
     }
 
     /// Sets the linear addresses where a run returns [`Exit::Breakpoint`]: on arriving, which a

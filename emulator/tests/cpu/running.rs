@@ -18,9 +18,9 @@ fn a_service_is_a_step_that_executes_nothing() {
         (cpu.steps(), cpu.position(), cpu.last_instruction()),
         (3, handler(0x21), at(0x101))
     );
-    cpu.set_breakpoints(&[]);
+    cpu.add_service_area(at(0x104).linear()..at(0x105).linear());
     cpu.return_from_interrupt();
-    assert_eq!((run(&mut cpu), cpu.word(AX)), (Exit::Halt, 2));
+    assert_eq!((run(&mut cpu), cpu.word(AX)), (Exit::Service { linear: at(0x104).linear() }, 2));
 }
 
 #[test]
@@ -44,13 +44,14 @@ fn a_breakpoint_stops_the_return_from_a_service() {
 }
 
 #[test]
-fn rom_takes_writes_only_from_the_host() {
+fn rom_takes_no_writes() {
     // DEC AX; MOV [1FF],AX; MOV DI,200; MOV CL,40; REP STOSB
     let mut cpu = load("48, A3FF01, BF0002, B140, F3AA");
-    cpu.protect(at(0x200).linear()..at(0x202).linear());
     cpu.write_byte(at(0x201), 7);
+    cpu.protect(at(0x200).linear()..at(0x202).linear());
+    cpu.write_bytes(at(0x1FE), &[9; 3]);
     assert_eq!(run(&mut cpu), Exit::Halt);
-    assert_eq!(cpu.read_bytes(at(0x1FF), 4), [0xFF, 0, 7, 0xFF]);
+    assert_eq!(cpu.read_bytes(at(0x1FE), 5), [9, 0xFF, 0, 7, 0xFF]);
 }
 
 #[test]
@@ -127,4 +128,11 @@ fn a_jump_that_has_run_finds_its_target_rewritten() {
         assert_eq!(run(&mut cpu), Exit::Halt);
     }
     assert_eq!((cpu.word(BX), cpu.word(CX)), (3, 1));
+}
+
+#[test]
+fn one_instruction_may_keep_changing_both_its_opcode_and_its_number() {
+    // MOV CX,100; ADD (or SUB) AX,0; INC WORD [104]; XOR BYTE [103],28; LOOP
+    let cpu = machine::after(Model::I8088, "B90001, 050000, FF060401, 8036030128, E2F2");
+    assert_eq!(cpu.word(AX).cast_signed(), -0x80);
 }

@@ -54,7 +54,7 @@ impl Cpu {
             at.span(bytes.len())
                 .for_each(|at| checker.shadow.unset(&self.chip.memory, at.linear()));
         }
-        self.chip.memory.load(at, bytes);
+        self.chip.memory.write_bytes(at, bytes);
     }
 
     /// Has a register count as unset, whatever it holds.

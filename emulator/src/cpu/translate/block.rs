@@ -25,13 +25,18 @@ const ALIGNMENT: u16 = 32;
 /// The linear addresses at which the run loop must get control.
 #[derive(Default)]
 pub struct Stops {
-    pub services: Range<u32>,
+    pub services: Vec<Range<u32>>,
     pub breakpoints: Vec<u32>,
 }
 
 impl Stops {
+    #[inline]
+    pub fn is_service(&self, linear: u32) -> bool {
+        self.services.iter().any(|area| area.contains(&linear))
+    }
+
     pub fn contains(&self, at: Address) -> bool {
-        self.services.contains(&at.linear()) || self.breakpoints.contains(&at.linear())
+        self.is_service(at.linear()) || self.breakpoints.contains(&at.linear())
     }
 }
 

@@ -162,13 +162,14 @@ pub fn end(chip: &mut Chip, ops: &[Op], context: &mut Context) {
 }
 
 /// Leaves the block unless the code byte at offset `displacement` is still `immediate`.
-pub fn guard(chip: &mut Chip, ops: &[Op], context: &mut Context) {
+/// If it `RELOADS`, the next op reloads a word immediate, and is run without a jump.
+pub fn guard<const RELOADS: bool>(chip: &mut Chip, ops: &[Op], context: &mut Context) {
     let [Op { args, .. }, _, ..] = ops else {
         return;
     };
     let byte: u8 = chip.in_code_segment(args.displacement.get()).get(chip);
     if u16::from(byte) == args.immediate.get() {
-        dispatch(chip, &ops[1..], context);
+        (if RELOADS { reload::<u16, true> } else { dispatch })(chip, &ops[1..], context);
     } else if args.done > 0 {
         end(chip, ops, context);
     } else {
@@ -177,6 +178,7 @@ pub fn guard(chip: &mut Chip, ops: &[Op], context: &mut Context) {
 }
 
 /// Copies the number at offset `displacement` of the code into the op that is `immediate` ops on.
+#[inline(always)]
 pub fn reload<W: Width, const IMMEDIATE: bool>(chip: &mut Chip, ops: &[Op], context: &mut Context) {
     let [Op { args, .. }, _, ..] = ops else {
         return;

@@ -103,7 +103,7 @@ impl Step {
         };
         for index in bits(self.guarded()) {
             ops.push(helper(
-                op::guard,
+                op::guard::<false>,
                 index,
                 chip.memory.read::<u8>(self.at.add(index.into())).into(),
             ));
@@ -129,6 +129,13 @@ impl Step {
             ));
         }
         if is_restless(immediate) {
+            if self.guarded() != 0
+                && immediate.len == 2
+                && !is_restless(displacement)
+                && let Some(guard) = ops.last_mut()
+            {
+                guard.handler = op::guard::<true>;
+            }
             let handler =
                 if immediate.len == 1 { op::reload::<u8, true> } else { op::reload::<u16, true> };
             ops.push(helper(handler, immediate.start, distance));
