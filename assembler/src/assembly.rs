@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use crate::check::{Checked, other_dialect};
 use crate::diagnostic::{Diagnostic, Level, Report};
+use crate::expr::Node;
 use crate::image::{Image, OutputFile};
 use crate::isa::{Dialect, decode};
 use crate::layout::Layout;
 use crate::program::{Definition, Detail, Kind, Program, read};
 use crate::prompt::Prompt;
 use crate::source::{Includes, Source, Sources, Span};
-use crate::syntax::{Command, Node, address_comment, split_word, trim};
+use crate::syntax::{Command, address_comment, split_word, trim};
 
 /// The bytes, names and diagnostics of a program.
 #[derive(Debug)]

@@ -26,9 +26,11 @@
 mod assembly;
 mod check;
 mod diagnostic;
+mod expr;
 mod image;
 mod isa;
 mod layout;
+mod limits;
 mod paste;
 mod program;
 mod prompt;
@@ -38,9 +40,11 @@ mod syntax;
 
 pub use assembly::{Annotation, Assembly, Content, Line, Name};
 pub use diagnostic::{Diagnostic, Level};
-pub use image::{MAX_PROGRAM_BYTES, OutputFile};
+pub use expr::Expr;
+pub use image::OutputFile;
 pub use isa::Dialect;
+pub use limits::{MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES};
 pub use prompt::{MemoryOperand, Prompt, Script, Unassembled, unassemble};
 pub use rewrite::{Change, Renumbered, disassemble};
-pub use source::{Includes, Location, MAX_SOURCE_BYTES, Source, Sources, Span};
-pub use syntax::{Address, Command, Expr, Extent, Range, Segment};
+pub use source::{Includes, Location, Source, Sources, Span};
+pub use syntax::{Address, Command, Extent, Range, Segment};

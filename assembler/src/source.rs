@@ -5,11 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::limits::MAX_SOURCE_BYTES;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use yore::code_pages::CP437;
-
-/// The most text that one program may have, includes and all.
-pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 
 /// One listing file.
 #[derive(Debug)]

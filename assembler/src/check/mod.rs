@@ -9,11 +9,12 @@ pub(crate) use self::comments::{Claim, are_all_right, claims};
 pub(crate) use self::dialect::{other_dialect, shows_an_insertion};
 pub(crate) use self::moved::{grown_over, unmarked_address};
 use crate::diagnostic::{Diagnostic, Report, counted};
+use crate::expr::Expr;
 use crate::image::Image;
 use crate::isa::{Misfit, explain};
 use crate::layout::{Fault, Layout};
 use crate::program::{Definition, Kind, Program};
-use crate::syntax::{Expr, Scope, Unit};
+use crate::syntax::{Scope, Unit};
 
 /// A layout, its bytes, and what is wrong with them.
 pub(crate) struct Checked {

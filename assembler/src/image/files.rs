@@ -1,9 +1,10 @@
 //! `n`, `r` and `w`: which bytes go into which file, and which are left out.
 
-use super::{Image, MAX_PROGRAM_BYTES, SEGMENT};
+use super::{Image, SEGMENT, left_out};
 use crate::diagnostic::{Diagnostic, Report, counted, quoted};
 use crate::layout::{COM_START, Layout};
-use crate::program::{Definition, Kind, Program};
+use crate::limits::MAX_PROGRAM_BYTES;
+use crate::program::{Kind, Program};
 use crate::source::Span;
 use crate::syntax::{Address, Command, Evaluated, Scope, Segment};
 
@@ -22,13 +23,13 @@ pub struct OutputFile {
 
 /// A `w`, with what the commands before it had set.
 #[derive(Clone)]
-struct Write {
-    statement: usize,
+pub struct Write {
+    pub statement: usize,
     name: Option<String>,
-    start: usize,
-    len: usize,
+    pub start: usize,
+    pub len: usize,
     /// The `rcx` that set the length.
-    sized_by: Option<usize>,
+    pub sized_by: Option<usize>,
 }
 
 pub struct Writer<'a> {
@@ -214,95 +215,7 @@ impl<'a> Writer<'a> {
             .iter_mut()
             .filter(|file| file.name.is_none())
             .for_each(|file| file.name.clone_from(&self.name));
-        self.report_left_out(image, report);
-    }
-
-    fn report_left_out(&self, image: &mut Image, report: &mut Report) {
-        let program = self.program;
-        let left_out: Vec<(usize, usize)> = memchr::memchr_iter(1, &image.unsaved[..image.top])
-            .filter_map(|address| Some((address, image.owner(address)?)))
-            .collect();
-        // A line with an error is given one byte, and may need none.
-        let guesses = program
-            .statements
-            .iter()
-            .filter(|statement| matches!(statement.kind, Kind::Broken))
-            .count();
-        if left_out.len() <= guesses {
-            return;
-        }
-        let is_code = |owner: usize| {
-            program.statements[owner].is_code() && !program.statements[owner].is_shown
-        };
-        let is_labelled = |owner: usize| {
-            program.names.symbols.iter().any(|symbol| {
-                matches!(symbol.definition, Definition::Label) && symbol.statement == owner
-            })
-        };
-        let first_code = left_out.iter().find(|(_, owner)| is_code(*owner));
-        let Some(&(address, owner)) = first_code.or(left_out.first()) else { return };
-        let (span, count) = (program.statements[owner].span, counted(left_out.len(), "byte"));
-        let found = match &self.last_write {
-            None => Diagnostic::error(
-                span,
-                format!("this is at {address:04X}, below 0100, where the file starts"),
-            )
-            .help(format!(
-                "start at `a 100`, or set the length with `rcx` and write with `w {address:X}`"
-            )),
-            Some(write)
-                if owner > write.statement
-                    && program.statements[owner].file
-                        == program.statements[write.statement].file =>
-            {
-                Diagnostic::error(span, "this comes after the last `w`, so it is in no file")
-                    .note(program.statements[write.statement].span, "the file is written here")
-            }
-            Some(write) if address < write.start => Diagnostic::error(
-                program.statements[write.statement].span,
-                format!("the file starts at {:04X}, and leaves out {count}", write.start),
-            )
-            .note(span, format!("this is at {address:04X}"))
-            .help(format!(
-                "write from there with `w {address:X}`, and set the length to {:X}",
-                image.top.max(write.start + write.len) - address
-            )),
-            Some(write) => {
-                let is_filled = |owner: usize| {
-                    matches!(program.statements[owner].command(), Some(Command::Fill(..)))
-                };
-                let last = left_out
-                    .iter()
-                    .rfind(|(_, owner)| !is_filled(*owner))
-                    .or(left_out.last())
-                    .map_or(address, |(last, _)| *last);
-                let needed = (last + 1).saturating_sub(write.start);
-                let sized_by =
-                    write.sized_by.filter(|_| first_code.is_some() || is_labelled(owner));
-                (image.short_length, image.cuts_code) =
-                    (sized_by.map(|index| (index, needed as u32)), first_code.is_some());
-                let at = program.statements[write.sized_by.unwrap_or(write.statement)].span;
-
-                let how = if write.sized_by.is_some() {
-                    "set CX to"
-                } else {
-                    "before `w`, add the lines `rcx` and"
-                };
-                Diagnostic::error(
-                    at,
-                    format!("the length is {:04X}, which cuts off {count}", write.len),
-                )
-                .note(span, "the file ends before this does")
-                .help(format!("{how} {}{needed:X}", if guesses > 0 { "at least " } else { "" }))
-            }
-        };
-        let is_empty =
-            image.files.iter().all(|file| file.bytes.is_empty()) && self.sized_by.is_none();
-        report.add(if first_code.is_some() || is_empty {
-            found
-        } else {
-            Diagnostic { level: crate::Level::Warning, ..found }
-        });
+        left_out::report(program, self.last_write.as_ref(), image, report);
     }
 }
 

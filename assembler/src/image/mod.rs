@@ -1,28 +1,18 @@
 //! Runs the statements against 64 KiB of memory, as DEBUG would, and takes the files from it.
 
 mod files;
+mod left_out;
 mod overlap;
 
 pub use files::OutputFile;
 
 use crate::diagnostic::{Diagnostic, Report};
 use crate::layout::{Layout, Place};
+use crate::limits::{MAX_BYTES_PLACED, too_long};
 use crate::program::{Kind, Program};
-use crate::source::Span;
 use crate::syntax::{Command, Evaluated, Scope, Unit};
 
-/// The largest COM file: a segment, less the PSP.
-pub const MAX_PROGRAM_BYTES: usize = 0xFF00;
 const SEGMENT: usize = 0x10000;
-/// Bytes may be overwritten, but not for ever.
-const MAX_BYTES_PLACED: usize = 64 << 20;
-
-pub(crate) fn too_long(span: impl Into<Option<Span>>) -> Diagnostic {
-    Diagnostic::error(
-        span,
-        "the program runs past FFFF here: a COM file holds at most 65,280 bytes, from 0100 to FFFF",
-    )
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Image {

@@ -4,11 +4,11 @@
 use std::sync::LazyLock;
 
 use super::dialect::Dialect;
-use super::encode::{Value, encode};
+use super::encode::encode;
 use super::form::{Form, Mnemonic, Slot, Width};
 use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Size};
 use super::table::TABLE;
-use crate::syntax::Expr;
+use crate::expr::{Expr, Value};
 
 /// An instruction read from bytes. Each operand's value is a plain number.
 #[derive(Clone, Debug)]

@@ -7,12 +7,10 @@ use super::explain::Misfit;
 use super::form::{Form, Slot, Width};
 use super::instruction::{BP_ALONE, Instruction, Kind, Operand, Size};
 use super::shape::shape_of;
+use crate::expr::Value;
 
 /// The bytes of one instruction: at most WAIT, four prefixes, an override and six more.
 pub type Code = ArrayVec<u8, 12>;
-
-/// A number as written: `-1` and `FFFF` are one word, but not every DEBUG encodes them alike.
-pub type Value = i64;
 
 const WAIT: u8 = 0x9B;
 

@@ -1,11 +1,11 @@
 //! Why an instruction fits no form, in words, with the fix.
 
-use super::encode::Value;
 use super::form::{Form, Slot};
 use super::instruction::{Instruction, Kind, Operand, Size};
 use super::shape::is_kind_for;
 use super::table::TABLE;
 use crate::diagnostic::{Diagnostic, counted};
+use crate::expr::Value;
 use crate::source::Span;
 
 /// Why a form was turned down. A later variant came closer to fitting, so it is the one to tell.

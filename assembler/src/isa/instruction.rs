@@ -2,10 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::encode::Value;
 use super::form::{Mnemonic, Slot};
+use crate::expr::{Expr, Node, Value};
 use crate::source::Span;
-use crate::syntax::{Expr, Node};
 
 pub const BYTE_REGISTERS: [&str; 8] = ["AL", "CL", "DL", "BL", "AH", "CH", "DH", "BH"];
 pub const WORD_REGISTERS: [&str; 8] = ["AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI"];

@@ -16,7 +16,7 @@ mod table;
 
 pub(crate) use decode::{Decoded, decode, respell};
 pub use dialect::Dialect;
-pub(crate) use encode::{Code, Value, encode};
+pub(crate) use encode::{Code, encode};
 pub(crate) use explain::{Misfit, explain, too_large};
 pub(crate) use form::Mnemonic;
 pub(crate) use instruction::{BASES, BYTE_REGISTERS, SEGMENT_REGISTERS, WORD_REGISTERS};

@@ -5,8 +5,9 @@
 //! be pushed, and the whole chain can be followed at once.
 
 use super::{Follow, Layout};
+use crate::expr::{Expr, Node};
 use crate::program::{Definition, Program};
-use crate::syntax::{Node, Scope};
+use crate::syntax::Scope;
 
 /// A JMP that is short for now.
 struct ShortJump {
@@ -69,9 +70,7 @@ impl Layout {
                         .all(|(sign, term)| "+-".contains(*sign) && term.is_numeric()) =>
                 {
                     match terms[0] {
-                        ('+', crate::syntax::Expr { node: Node::Name(Some(symbol)), .. }) => {
-                            label(symbol)?
-                        }
+                        ('+', Expr { node: Node::Name(Some(symbol)), .. }) => label(symbol)?,
                         _ => return None,
                     }
                 }

@@ -2,28 +2,24 @@
 //!
 //! Sizes depend on values and values on sizes, so passes repeat until nothing changes. Every
 //! instruction then has exactly the bytes that it would have with its numbers written out.
-//! Passes start from the smallest sizes, and so end at the smallest layout.
 
 mod jumps;
 mod moving;
+mod passes;
 mod scope;
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::moving::{AddressMap, Region};
 pub(crate) use self::scope::At;
 use crate::diagnostic::Diagnostic;
-use crate::isa::{Code, Dialect, Instruction, Misfit, Value, encode};
-use crate::program::{Definition, Kind, Program};
-use crate::syntax::{Command, Expr, Scope, Unit};
+use crate::expr::{Expr, Value};
+use crate::isa::{Code, Dialect, Instruction, Misfit, encode};
+use crate::program::{Definition, Program};
+use crate::syntax::Scope;
 
 /// Where DEBUG starts, and DOS loads a COM file.
 pub const COM_START: u32 = 0x100;
-const MAX_PASSES: usize = 100;
-/// Far past the end of a segment, and far from overflow.
-const TOO_FAR: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
@@ -112,160 +108,6 @@ impl Layout {
         }
     }
 
-    /// Runs passes until every address and size agrees with every other.
-    pub fn settle(&mut self, program: &Program) {
-        let depends = |expr: &Expr| {
-            program.names.moves(expr)
-                || !self.follows.is_empty() && self.follows.contains_key(&expr.span.start)
-        };
-        let dependent: Vec<usize> = (0..program.statements.len())
-            .filter(|&index| {
-                program.statements[index].instruction().is_some_and(|instruction| {
-                    instruction.operands.iter().flat_map(|operand| &operand.value).any(depends)
-                })
-            })
-            .collect();
-        let has_moving_origin = program
-            .statements
-            .iter()
-            .flat_map(|statement| statement.command())
-            .any(|command| command.is_placed_by(depends));
-        let mut is_dependent = vec![false; program.statements.len()];
-        for &index in &dependent {
-            (is_dependent[index], self.places[index].size) = (true, 2);
-        }
-        self.unsettled = None;
-        self.evaluate_definitions(program);
-        let mut seen = FxHashSet::default();
-        for pass in 0.. {
-            let moved = self.place(program, &is_dependent, pass == 0).filter(|_| has_moving_origin);
-            self.evaluate_definitions(program);
-            let mut resized = Vec::new();
-            for &index in &dependent {
-                let before = self.places[index].size;
-                self.encode(program, index);
-                resized.extend((self.places[index].size != before).then_some((index, before)));
-            }
-            let Some(restless) = resized.first().map(|(index, _)| *index).or(moved) else { return };
-            self.grow_jumps(program, &resized);
-            if pass == MAX_PASSES || !seen.insert(FxBuildHasher.hash_one(&self.places)) {
-                self.unsettled = Some(restless);
-                return;
-            }
-        }
-    }
-
-    fn evaluate_definitions(&mut self, program: &Program) {
-        for &id in &program.names.evaluation_order {
-            if let Definition::Value(expr) = &program.names[id].definition {
-                self.values[id as usize] =
-                    self.at(program, program.names[id].statement).evaluate(expr).ok();
-            }
-        }
-    }
-
-    /// One walk down the program. Sizes that depend on names are taken as they are.
-    /// Returns the first command whose place has changed.
-    fn place(&mut self, program: &Program, is_dependent: &[bool], is_first: bool) -> Option<usize> {
-        let (mut here, mut moved) = (COM_START, None);
-        // For each include that is open, the end of the highest bytes that it has placed.
-        let mut tops: Vec<u32> = Vec::new();
-        for (index, statement) in program.statements.iter().enumerate() {
-            let before = self.places[index];
-            let is_included = program.files[statement.file as usize].is_included;
-            match statement.kind {
-                Kind::Start if is_included => {
-                    tops.push(here);
-                    let offset =
-                        i64::from(here) - i64::from(self.lowest_origin(program, statement.file));
-                    self.offsets[statement.file as usize] = offset;
-                    here = (i64::from(COM_START) + offset).clamp(0, TOO_FAR.into()) as u32;
-                    self.places[index] = Place { address: tops[tops.len() - 1], size: 0, here };
-                    continue;
-                }
-                Kind::End if is_included => {
-                    here = tops.pop().map_or(here, |top| {
-                        if program.file_of(index).is_numbered { top } else { top.max(here) }
-                    })
-                }
-                _ => {}
-            }
-            self.places[index] = Place { address: here, here, ..before };
-            match &statement.kind {
-                Kind::Instruction(_) if is_dependent[index] => {}
-                Kind::Instruction(instruction) if is_first || instruction.mnemonic.is_jump() => {
-                    self.encode(program, index)
-                }
-                Kind::Data(unit, items) if is_first => {
-                    self.places[index].size =
-                        self.at(program, index).list_len(items, *unit).min(TOO_FAR as usize) as u32
-                }
-                Kind::Plain(code) if is_first => {
-                    (self.places[index].size, self.code[index]) = (code.len() as u32, code.clone())
-                }
-                Kind::Broken => self.places[index].size = 1,
-                Kind::Command(command) => {
-                    // A name for the command's own bytes stands for where they were.
-                    self.places[index].address = before.address;
-                    let (address, size) =
-                        self.at(program, index).extent(command).unwrap_or((here, 0));
-                    self.places[index] = Place { address, size, here };
-                    here = if let Command::Assemble(_) = **command { address } else { here };
-                    moved = moved.or((self.places[index] != before).then_some(index));
-                }
-                _ => {}
-            }
-            if statement.is_code() {
-                here = self.places[index].end().min(TOO_FAR);
-            }
-            let reaches = statement.places_bytes()
-                || matches!(statement.kind, Kind::End)
-                || matches!(statement.command(), Some(Command::Assemble(Some(_))));
-            if let Some(top) = tops.last_mut().filter(|_| reaches) {
-                *top = self.places[index].end().clamp(*top, TOO_FAR);
-            }
-        }
-        moved
-    }
-
-    /// The lowest address at which an included file, built alone, would place bytes.
-    fn lowest_origin(&self, program: &Program, file: u32) -> u32 {
-        let (mut lowest, mut origin) = (None, Some(COM_START));
-        for index in program.files[file as usize].statements.clone() {
-            let statement = &program.statements[index];
-            let fixed = |expr: &Expr| {
-                (!program.names.moves(expr))
-                    .then(|| self.at(program, index).evaluate(expr).ok())
-                    .flatten()
-                    .map(|value| u32::from(value as u16))
-            };
-            let placed = match statement.command().filter(|_| statement.file == file) {
-                Some(Command::Assemble(Some(at))) if statement.origin as usize == index => {
-                    origin = fixed(&at.offset);
-                    None
-                }
-                Some(command) if statement.places_bytes() => {
-                    command.addresses().last().and_then(|at| fixed(&at.offset))
-                }
-                _ => origin.filter(|_| statement.places_bytes()),
-            };
-            lowest = lowest.into_iter().chain(placed).min();
-        }
-        lowest.or(origin).unwrap_or(COM_START)
-    }
-
-    fn encode(&mut self, program: &Program, index: usize) {
-        let Some(instruction) = program.statements[index].instruction() else { return };
-        (self.places[index].size, self.code[index]) =
-            match self.try_encode(program, index, instruction) {
-                Ok(code) => (code.len() as u32, code),
-                Err(Fault::Misfit(Misfit::OutOfReach { .. }, ..)) => {
-                    (2 + instruction.prefixes.len() as u32, Code::new())
-                }
-                Err(_) => (1, Code::new()),
-            };
-    }
-
     #[inline]
     pub fn try_encode(
         &self,
@@ -290,21 +132,4 @@ pub(crate) enum Fault {
     Value(Option<Box<Diagnostic>>),
     /// With the operands' values and the address.
     Misfit(Misfit, [Value; 5], u16),
-}
-
-impl At<'_> {
-    /// The address that `command` sets or places bytes at, and how many.
-    pub fn extent(&self, command: &Command) -> crate::syntax::Evaluated<(u32, u32)> {
-        let (address, size) = match command {
-            Command::Assemble(Some(at)) => (self.offset(&at.offset)?, 0),
-            Command::Enter(at, list) => (
-                self.offset(&at.offset)?,
-                self.list_len(list, Unit::Byte).min(TOO_FAR as usize) as u32,
-            ),
-            Command::Fill(range, _) => self.range(range, 0)?,
-            Command::Move(from, to) => (self.offset(&to.offset)?, self.range(from, 0)?.1),
-            _ => return Ok((self.here() as u32, 0)),
-        };
-        Ok((address.into(), size))
-    }
 }

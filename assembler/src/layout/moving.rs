@@ -1,8 +1,9 @@
 //! Moving numbered code: finding the line that an old address meant, so that jumps can follow it.
 
 use super::{Follow, Layout, Place};
+use crate::expr::Expr;
 use crate::program::{Program, Role};
-use crate::syntax::{Expr, Scope};
+use crate::syntax::Scope;
 
 /// Bytes that are, or used to be, at `start..end`.
 #[derive(Clone, Copy, Debug)]

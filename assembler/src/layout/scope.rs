@@ -1,10 +1,13 @@
 //! What names and numbers stand for at one statement of a layout.
 
+use super::passes::TOO_FAR;
 use super::{Follow, Layout};
-use crate::isa::Value;
+
+use crate::expr::{Expr, Node, Value};
+use crate::limits::too_long;
 use crate::program::Program;
 use crate::source::Span;
-use crate::syntax::{Evaluated, Expr, Node, Scope};
+use crate::syntax::{Command, Evaluated, Scope, Unit};
 
 pub struct At<'a> {
     pub(super) program: &'a Program,
@@ -13,6 +16,21 @@ pub struct At<'a> {
 }
 
 impl At<'_> {
+    /// The address that `command` sets or places bytes at, and how many.
+    pub fn extent(&self, command: &Command) -> Evaluated<(u32, u32)> {
+        let (address, size) = match command {
+            Command::Assemble(Some(at)) => (self.offset(&at.offset)?, 0),
+            Command::Enter(at, list) => (
+                self.offset(&at.offset)?,
+                self.list_len(list, Unit::Byte).min(TOO_FAR as usize) as u32,
+            ),
+            Command::Fill(range, _) => self.range(range, 0)?,
+            Command::Move(from, to) => (self.offset(&to.offset)?, self.range(from, 0)?.1),
+            _ => return Ok((self.here() as u32, 0)),
+        };
+        Ok((address.into(), size))
+    }
+
     fn follow(&self, expr: &Expr) -> Option<&Follow> {
         let follows = &self.layout.follows;
         if follows.is_empty() { None } else { follows.get(&expr.span.start) }
@@ -51,6 +69,6 @@ impl Scope for At<'_> {
         let is_fixed = !self.program.names.moves(expr) && self.follow(expr).is_none();
         let moved_by = self.layout.offsets[self.program.statements[self.statement].file as usize];
         let offset = Value::from(self.word(expr)?) + if is_fixed { moved_by } else { 0 };
-        u16::try_from(offset).map_err(|_| Some(Box::new(crate::image::too_long(expr.span))))
+        u16::try_from(offset).map_err(|_| Some(Box::new(too_long(expr.span))))
     }
 }

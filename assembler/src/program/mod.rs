@@ -22,6 +22,8 @@ pub(crate) struct Program {
     pub dialect: Dialect,
     /// The dialect was asked for, not just the default.
     pub is_dialect_stated: bool,
+    /// An include was not found, so it is no news that some names are undefined.
+    pub lacks_a_file: bool,
     /// In the order of their statements, as are the lists below.
     pub marks: Vec<TargetMark>,
     pub address_comments: Vec<AddressComment>,

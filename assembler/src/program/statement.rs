@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use crate::expr::{Expr, Node};
 use crate::isa::{self, Code, Instruction};
 use crate::source::Span;
-use crate::syntax::{Command, Expr, Node, Unit};
+use crate::syntax::{Command, Unit};
 
 #[derive(Debug)]
 pub struct Statement {

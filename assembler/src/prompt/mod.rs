@@ -8,11 +8,12 @@ pub use unassemble::{MemoryOperand, Unassembled, unassemble};
 
 use crate::assembly::Assembly;
 use crate::diagnostic::Diagnostic;
-use crate::isa::{Dialect, Value, encode, explain};
+use crate::expr::{Expr, Value};
+use crate::isa::{Dialect, encode, explain};
 use crate::paste::split_comment;
 use crate::program::Names;
 use crate::source::{Sources, Span};
-use crate::syntax::{Code, Command, Evaluated, Expr, Parser, Range, Scope, Unit};
+use crate::syntax::{Code, Command, Evaluated, Parser, Range, Scope, Unit};
 
 /// Reads one line of text at a time. Spans in its errors count from the start of that line.
 #[derive(Clone, Copy)]

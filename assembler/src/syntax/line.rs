@@ -3,10 +3,11 @@
 use nom::Parser as _;
 use nom::sequence::terminated;
 
-use super::expr::{Context, Expr};
+use super::expr::Context;
 use super::token::{Word, classify, skip_blanks, split_word, symbol, trim, word};
 use super::{Parsed, Parser, fail, no_match};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::expr::Expr;
 use crate::isa::{Instruction, Kind, Mnemonic};
 use crate::source::Span;
 

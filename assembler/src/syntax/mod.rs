@@ -4,16 +4,17 @@
 //! nothing of other lines, so `build` and the `debug` prompt share them.
 
 mod command;
+mod command_line;
 mod expr;
 mod instruction;
 mod line;
 mod marks;
+mod operand;
 mod scope;
 mod token;
 
 pub use command::{Address, Command, Extent, Range, Segment};
-pub use expr::Expr;
-pub(crate) use expr::{Node, mistyped_digits};
+pub(crate) use expr::mistyped_digits;
 pub(crate) use instruction::leading_mnemonic;
 pub(crate) use line::{Code, Unit};
 pub(crate) use marks::{Mark, address_comment, annotation, marks};
@@ -24,9 +25,6 @@ use nom::error::{ErrorKind, ParseError};
 
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::source::Span;
-
-/// How deep parentheses, names and includes may nest.
-pub(crate) const MAX_DEPTH: usize = 64;
 
 /// Parses pieces of one line, and knows where that line is.
 #[derive(Clone, Copy)]

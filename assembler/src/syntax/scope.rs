@@ -1,10 +1,11 @@
 //! The values of expressions, lists and ranges, given what their names stand for.
 
 use super::command::{Extent, Range};
-use super::expr::{Expr, Node};
+
 use super::line::Unit;
 use crate::diagnostic::Diagnostic;
-use crate::isa::{Instruction, Value, too_large};
+use crate::expr::{Expr, Node, Value};
+use crate::isa::{Instruction, too_large};
 use crate::source::Span;
 
 /// The error is `None` where its cause has been reported already.

@@ -1,5 +1,7 @@
 //! Reads files into a [`Program`]: which files, in what order, and within which limits.
 
+mod block;
+mod commands;
 mod comment;
 mod lines;
 mod shown;
@@ -12,9 +14,10 @@ use self::lines::FileReader;
 use super::{File, Kind, Program, Statement};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::isa::Dialect;
+use crate::limits::{MAX_DEPTH, MAX_SOURCE_BYTES};
 use crate::paste::{split_comment, typed_lines};
-use crate::source::{Includes, MAX_SOURCE_BYTES, Source, Span, lines};
-use crate::syntax::{MAX_DEPTH, annotation};
+use crate::source::{Includes, Source, Span, lines};
+use crate::syntax::annotation;
 
 /// How much to keep of the instructions that can be encoded as soon as they are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,20 +159,28 @@ impl Reader<'_> {
         self.program.files[id].statements.end = self.program.statements.len();
     }
 
-    fn include(&mut self, name: &str, span: Span, includer: &Source) {
-        match self.includes.load(name, includer) {
-            // What it would have defined is now undefined, and those errors would only be noise.
-            Err(reason) => self.give_up(Diagnostic::error(span, reason)),
-            Ok(source) if !self.seen.insert(source.identity().to_owned()) => {}
-            Ok(_) if self.depth == MAX_DEPTH => self.give_up(Diagnostic::error(
+    fn include(
+        &mut self,
+        name: &str,
+        span: Span,
+        includer: &Source,
+    ) -> Result<(), Box<Diagnostic>> {
+        let source = self.includes.load(name, includer).map_err(|reason| {
+            self.program.lacks_a_file = true;
+            Diagnostic::error(span, reason)
+        })?;
+        match self.seen.insert(source.identity().to_owned()) {
+            false => {}
+            true if self.depth == MAX_DEPTH => self.give_up(Diagnostic::error(
                 span,
                 format!("includes are nested over {MAX_DEPTH} deep"),
             )),
-            Ok(source) => {
+            true => {
                 self.depth += 1;
                 self.file(Arc::new(source), Some(span));
                 self.depth -= 1;
             }
         }
+        Ok(())
     }
 }

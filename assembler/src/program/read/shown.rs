@@ -1,10 +1,11 @@
 //! Lines of `u` and `d` output as statements. The bytes shown are what counts.
 
 use crate::diagnostic::Diagnostic;
-use crate::isa::{self, Dialect, Instruction, Value, decode, encode};
+use crate::expr::{Expr, Node, Value};
+use crate::isa::{self, Dialect, Instruction, decode, encode};
 use crate::paste::Line;
 use crate::program::Kind;
-use crate::syntax::{Code, Expr, Node, Unit};
+use crate::syntax::{Code, Unit};
 
 /// An instruction where its text gives the same bytes, so that it can be moved; else the bytes.
 pub fn statement(

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::expr::Node;
 use crate::layout::{Follow, Layout};
 use crate::program::{Definition, Number, Program, Role, Symbol, TargetMark};
-use crate::syntax::{Node, Scope};
+use crate::syntax::Scope;
 
 /// A longer name leaves no room on a line.
 const MAX_NAME: usize = 60;

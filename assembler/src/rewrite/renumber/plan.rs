@@ -6,11 +6,12 @@ use super::old;
 use super::text::Edit;
 use crate::check::{Claim, grown_over, unmarked_address};
 use crate::diagnostic::{Diagnostic, Report};
+use crate::expr::Node;
 use crate::image::Image;
 use crate::layout::{AddressMap, COM_START, Follow, Layout, Region};
 use crate::program::{Number, Program, Role};
 use crate::source::Span;
-use crate::syntax::{Node, Scope};
+use crate::syntax::Scope;
 
 pub struct Plan {
     /// As it will be.

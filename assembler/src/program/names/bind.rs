@@ -1,0 +1,130 @@
+//! Ties every use of a name to its symbol, once all files have been read.
+
+use super::{Definition, Symbol, Unresolved};
+use crate::diagnostic::{Diagnostic, Report, quoted};
+use crate::expr::{Expr, Node};
+use crate::program::{Kind, Program};
+
+impl Program {
+    pub fn bind_names(&mut self, report: &mut Report) {
+        self.settle_waiting_labels();
+        self.refuse_redefinitions(report);
+        let mut definitions: Vec<(usize, Expr)> = Vec::new();
+        for (id, symbol) in self.names.symbols.iter().enumerate() {
+            if let Definition::Value(expr) = &symbol.definition {
+                definitions.push((id, expr.clone()));
+            }
+        }
+        let (names, sources) = (&self.names, &self.sources);
+        let mut bind = |expr: &mut Expr, file: u32| {
+            expr.leaves_mut(&mut |leaf| {
+                let Node::Name(symbol) = &mut leaf.node else { return };
+                let name = sources.text(leaf.span);
+                match names.find(name, file) {
+                    Ok(found) => *symbol = Some(found),
+                    Err(why) if !report.is_full() && !self.lacks_a_file => {
+                        report.add(names.explain(name, leaf.span, why, sources))
+                    }
+                    Err(_) => {}
+                }
+            });
+        };
+        for statement in &mut self.statements {
+            let file = statement.file;
+            statement.visit_exprs(|expr| {
+                if !matches!(expr.node, Node::Number(_)) {
+                    bind(expr, file);
+                }
+            });
+        }
+        definitions.iter_mut().for_each(|(id, expr)| bind(expr, names.symbols[*id].file));
+        self.bind_marks(report);
+        for (id, expr) in definitions {
+            self.names.symbols[id].definition = Definition::Value(expr);
+        }
+        self.names.order_definitions(report);
+    }
+
+    fn bind_marks(&mut self, report: &mut Report) {
+        // DEBUG takes no comment after data, so its marks may stand alone on the line above.
+        let statements = &self.statements;
+        self.marks.retain_mut(|mark| {
+            let is_alone = matches!(statements[mark.statement].kind, Kind::Nothing);
+            mark.statement += usize::from(is_alone);
+            !is_alone || matches!(statements[mark.statement].kind, Kind::Data(..))
+        });
+        let mut advised = 0;
+        for mark in &mut self.marks {
+            let Some(name) = mark.name.map(|name| self.sources.text(name)) else { continue };
+            match self.names.find(name, self.statements[mark.statement].file) {
+                Ok(symbol) => mark.symbol = Some(symbol),
+                Err(_) if self.lacks_a_file => {}
+                Err(Unresolved::Undefined) => {
+                    advised += 1;
+                    let unchecked = Diagnostic::warning(
+                        mark.span,
+                        format!("nothing defines {}, so the number stands unchecked", quoted(name)),
+                    );
+                    report.add(
+                        unchecked
+                            .help_if((advised < 20).then(|| self.names.advice(name)).flatten()),
+                    );
+                }
+                Err(why) => report.add(self.names.explain(name, mark.span, why, &self.sources)),
+            }
+        }
+    }
+
+    /// Gives each label and annotation on a line of its own the next statement that places bytes.
+    fn settle_waiting_labels(&mut self) {
+        let (statements, files) = (&self.statements, &self.files);
+        let mut found = 0;
+        let mut next_placed = |from: usize| {
+            if found < from || found == 0 {
+                found = statements[from..]
+                    .iter()
+                    .position(|statement| statement.places_bytes())
+                    .map_or(statements.len(), |more| from + more);
+            }
+            found.min(files[statements[from].file as usize].statements.end - 1)
+        };
+        let waiting = self
+            .names
+            .symbols
+            .iter_mut()
+            .filter(|symbol| matches!(symbol.definition, Definition::Waiting));
+        let mut subjects: Vec<&mut usize> =
+            self.annotations.iter_mut().map(|annotation| &mut annotation.subject).collect();
+        for symbol in waiting {
+            symbol.definition = Definition::Label;
+            subjects.push(&mut symbol.statement);
+        }
+        subjects.sort_by_key(|subject| **subject);
+        subjects.into_iter().for_each(|subject| *subject = next_placed(*subject));
+    }
+
+    fn refuse_redefinitions(&self, report: &mut Report) {
+        let is_label = |symbol: &Symbol| matches!(symbol.definition, Definition::Label);
+        for symbol in &self.names.symbols {
+            let Some(namesake) = symbol.namesake.filter(|_| !report.is_full()) else { continue };
+            let earlier = self
+                .names
+                .namesakes(namesake)
+                .map(|id| &self.names[id])
+                .find(|earlier| earlier.file == symbol.file);
+            // A routine's header and its first line may both name it.
+            if let Some(earlier) = earlier.filter(|earlier| {
+                !(is_label(symbol) && is_label(earlier) && earlier.statement == symbol.statement)
+            }) {
+                let message = format!(
+                    "{} is already defined in this file",
+                    quoted(self.sources.text(symbol.span))
+                );
+                report.add(
+                    Diagnostic::error(symbol.span, message)
+                        .note(earlier.span, "first defined here"),
+                );
+            }
+        }
+    }
+}
