@@ -1,5 +1,7 @@
 //! `spellcom run`, as a process.
 
+mod terminal;
+
 use std::path::Path;
 use std::{fs, io};
 

@@ -13,6 +13,9 @@ use super::screen::Screen;
 use super::service::Wait;
 use crate::cpu::{Address, Cpu, Model};
 
+/// Under DOS, what follows the tail's CR is left over from earlier commands.
+const TAIL_JUNK: &[u8] = b"Stale 7\xFEtext";
+
 /// How a [`Pc`] is built.
 #[derive(Debug)]
 pub struct Config {
@@ -22,7 +25,8 @@ pub struct Config {
     pub drive: Option<Drive>,
     /// Switches the processor's checker on.
     pub checker: bool,
-    /// Fills free memory with bytes that are not zero, always the same ones.
+    /// Fills free memory, and the PSP after the command tail, with bytes that are not zero, always
+    /// the same ones.
     pub junk: bool,
 }
 
@@ -41,6 +45,8 @@ pub struct Pc {
     pub(super) waiting: Option<Wait>,
     /// Since when an interrupt has been waiting for the processor to take it.
     pub(super) held_since: Option<u64>,
+    /// What follows the command tail, over and over.
+    tail_filler: &'static [u8],
     snapshot: Option<Box<(Hardware, Bios)>>,
 }
 
@@ -57,9 +63,19 @@ impl Pc {
         rom::install(&mut cpu);
         let mut hardware = Hardware::default();
         let bios = Bios::boot(&mut cpu, &mut hardware);
-        let mut dos = Dos::new(config.drive);
-        dos.start_process(&mut cpu, "", b"");
-        Pc { cpu, hardware, bios, dos, waiting: None, held_since: None, snapshot: None }
+        let tail_filler = if config.junk { TAIL_JUNK } else { &[0] };
+        dos::start_process(&mut cpu, "", b"", tail_filler);
+        let dos = Dos::new(config.drive);
+        Pc {
+            cpu,
+            hardware,
+            bios,
+            dos,
+            waiting: None,
+            held_since: None,
+            tail_filler,
+            snapshot: None,
+        }
     }
 
     /// Loads a COM program, in place of any other, with fresh vectors, handles and registers.
@@ -69,7 +85,7 @@ impl Pc {
     pub fn load(&mut self, name: &str, program: &[u8], tail: &[u8]) -> Result<(), LoadError> {
         dos::check_program(program, tail)?;
         self.dos = Dos::new(self.dos.drive.take());
-        self.dos.start_process(&mut self.cpu, name, tail);
+        dos::start_process(&mut self.cpu, name, tail, self.tail_filler);
         self.cpu.write_bytes(self.cpu.position(), program);
         self.waiting = None;
         Ok(())
@@ -78,7 +94,7 @@ impl Pc {
     /// Replaces the command tail and the two FCBs made from it, as DEBUG's `n` does.
     pub fn set_tail(&mut self, tail: &[u8]) -> Result<(), LoadError> {
         dos::check_tail(tail)?;
-        dos::write_tail(&mut self.cpu, tail);
+        dos::write_tail(&mut self.cpu, tail, self.tail_filler);
         Ok(())
     }
 

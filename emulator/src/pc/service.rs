@@ -38,7 +38,11 @@ pub type Outcome<T = ()> = Result<T, Detour>;
 
 impl From<DosError> for Detour {
     fn from(error: DosError) -> Detour {
-        Detour::Error(error)
+        match error {
+            // Few programs look for a full disk, and the rest would lose data in silence.
+            DosError::DiskFull => Detour::Fault(Cause::DiskFull),
+            error => Detour::Error(error),
+        }
     }
 }
 
@@ -117,9 +121,11 @@ impl Call<'_> {
     }
 
     /// The bytes before a terminator, if there is one among the first `limit`.
-    pub fn terminated(&self, at: Address, end: u8, limit: usize) -> Outcome<Option<Vec<u8>>> {
+    pub fn terminated(&mut self, at: Address, end: u8, limit: usize) -> Outcome<Option<Vec<u8>>> {
         let length = (0..limit).position(|index| self.cpu.read_byte(at.add(index as u16)) == end);
-        self.cpu.require_memory(at, length.map_or(limit, |length| length + 1))?;
+        let scanned = length.map_or(limit, |length| length + 1);
+        self.cpu.require_memory(at, scanned)?;
+        self.charge_bytes(scanned);
         Ok(length.map(|length| self.cpu.read_bytes(at, length)))
     }
 

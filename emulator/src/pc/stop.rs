@@ -4,6 +4,7 @@ use std::io;
 
 use thiserror::Error;
 
+use super::dos::FREE_SPACE;
 use crate::cpu::check::Finding;
 use crate::cpu::{Address, Unsupported};
 
@@ -63,6 +64,9 @@ pub enum Cause {
     /// A string for INT 21h function 09h runs round its whole segment.
     #[error("the string at {0} has no `$` to end it")]
     EndlessString(Address),
+    /// The program has added as much to the drive as a run allows.
+    #[error("the disk is full: a run can add {} MB", FREE_SPACE >> 20)]
+    DiskFull,
     /// The program jumped to the reset vector or called the bootstrap loader.
     #[error("the program restarted the machine")]
     Reboot,

@@ -1,5 +1,6 @@
 //! Stepping, resuming and looking at the screen.
 
+use spellcom_emulator::cpu::check::Problem;
 use spellcom_emulator::cpu::{Address, Reg16};
 use spellcom_emulator::pc::{Buffers, Cause, Config, Fault, PSP_SEGMENT, Pc, Stop};
 
@@ -64,4 +65,30 @@ fn the_checker_sees_unset_memory_printed() {
     let program = [0xB4, 0x40, 0xBB, 1, 0, 0xBA, 0, 0x80, 0xCD, 0x21];
     let mut pc = loaded(Config { checker: true, ..Config::default() }, &program, b"");
     assert!(matches!(pc.run(&mut Buffers::default(), LIMIT), Stop::Finding(_)));
+}
+
+#[test]
+fn the_checker_sees_a_read_overrun_its_buffer() {
+    for function in [0x0A, 0x3F] {
+        // MOV AH; XOR BX,BX; MOV DX,8000; INT 21; RET
+        let program = [0xB4, function, 0x31, 0xDB, 0xBA, 0, 0x80, 0xCD, 0x21, 0xC3];
+        let mut pc = loaded(Config { checker: true, ..Config::default() }, &program, b"");
+        pc.cpu_mut().write_bytes(at(0x8000), &[20, 0, 0, 0]);
+        pc.cpu_mut().declare_buffer("DX", at(0x8000), 4, 16);
+        let mut host = Buffers { input: b"too long\r".to_vec().into(), ..Buffers::default() };
+        let Stop::Finding(finding) = pc.run(&mut host, LIMIT) else { panic!("{function:02X}") };
+        assert_eq!(finding.at, at(0x107));
+        assert!(matches!(finding.problem, Problem::Overrun { offset: 4, write: true, .. }));
+    }
+}
+
+#[test]
+fn junk_follows_the_tail_only_when_asked_for() {
+    let rest = |junk| {
+        loaded(Config { junk, ..Config::default() }, &[0xC3], b" a")
+            .cpu()
+            .read_bytes(at(0x84), 0x7C)
+    };
+    assert_eq!(rest(false), [0; 0x7C]);
+    assert!(rest(true)[0].is_ascii_alphabetic() && !rest(true).contains(&0));
 }

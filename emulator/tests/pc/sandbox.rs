@@ -1,8 +1,8 @@
-//! No path reaches anything outside the drive.
+//! No path reaches anything outside the drive, and no program fills it.
 
 use std::fs;
 
-use spellcom_emulator::pc::{Buffers, Pc, Stop};
+use spellcom_emulator::pc::{Buffers, Cause, Fault, Pc, Stop};
 use tempfile::TempDir;
 
 use crate::{LIMIT, loaded, on_drive};
@@ -22,32 +22,12 @@ fn world() -> TempDir {
 /// Whether INT 21h succeeds with this AX, and with paths at DS:DX and ES:DI.
 fn succeeds(world: &TempDir, ax: u16, first: &str, second: &str) -> bool {
     let [al, ah] = ax.to_le_bytes();
-    let other = 0x13 + first.len() as u8;
-    // MOV AX; MOV DX; MOV DI; XOR CX,CX; INT 21; SBB AL,AL; JMP to MOV AH,4C; INT 21
-    let code = [
-        0xB8,
-        al,
-        ah,
-        0xBA,
-        0x15,
-        1,
-        0xBF,
-        other + 3,
-        1,
-        0x31,
-        0xC9,
-        0xCD,
-        0x21,
-        0x18,
-        0xC0,
-        0xEB,
-        0,
-        0xB4,
-        0x4C,
-        0xCD,
-        0x21,
-    ];
-    let program = [&code[..], first.as_bytes(), b"\0", second.as_bytes(), b"\0"].concat();
+    let other = 0x14 + first.len() as u8;
+    // MOV AX; MOV DX; MOV DI; then XOR CX,CX; INT 21; SBB AL,AL; MOV AH,4C; INT 21
+    let arguments = [0xB8, al, ah, 0xBA, 0x13, 1, 0xBF, other, 1];
+    let call = b"\x31\xC9\xCD\x21\x18\xC0\xB4\x4C\xCD\x21";
+    let program =
+        [&arguments[..], call, first.as_bytes(), b"\0", second.as_bytes(), b"\0"].concat();
     let mut pc = loaded(on_drive(&world.path().join("drive")), &program, b"");
     pc.run(&mut Buffers::default(), LIMIT) == Stop::Exit(0)
 }
@@ -118,4 +98,19 @@ fn host_names_match_in_any_case_and_long_ones_get_aliases() {
     assert_eq!(pc.read_file(b"alongn~1.tex", 99).unwrap(), b"a long name.text");
     pc.write_file(b"mixed.txt", b"new").unwrap();
     assert_eq!(fs::read(folder.path().join("MiXed.Txt")).unwrap(), b"new");
+}
+
+#[test]
+fn the_drive_grows_by_its_free_space_at_most() {
+    // A loop that leaves a new file of 64 MB, all a hole, each time round:
+    // INC [011E]; MOV DX,011E; XOR CX,CX; MOV AH,3C; INT 21; XCHG BX,AX; MOV CH,4; CWD;
+    // MOV AX,4200; INT 21; XOR CX,CX; MOV AH,40; INT 21; JMP 0100; DB "@",0
+    let program = b"\xFE\x06\x1E\x01\xBA\x1E\x01\x31\xC9\xB4\x3C\xCD\x21\x93\xB5\x04\x99\
+        \xB8\x00\x42\xCD\x21\x31\xC9\xB4\x40\xCD\x21\xEB\xE2@\0";
+    let folder = tempfile::tempdir().unwrap();
+    let stop = loaded(on_drive(folder.path()), program, b"").run(&mut Buffers::default(), LIMIT);
+    assert!(matches!(stop, Stop::Fault(Fault { cause: Cause::DiskFull, .. })), "{stop:?}");
+    let sizes =
+        fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+    assert_eq!(sizes.sum::<u64>(), 192 << 20);
 }

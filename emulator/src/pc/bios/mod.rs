@@ -88,6 +88,12 @@ impl Call<'_> {
     /// INT 15h. A BIOS answers a function that it lacks with carry and 86h, and programs ask.
     fn system_service(&mut self) -> Outcome {
         match self.byte(AH)? {
+            // The hook on the keyboard: carry keeps the key.
+            0x4F => {
+                self.set_flag(Flags::CF, true);
+                return Ok(());
+            }
+            0x83 => return self.lacking_function(0x15, "a wait in the background"),
             0x86 => self.sleep()?,
             0x88 => self.cpu.set_word(AX, 0),
             0x90 | 0x91 => self.cpu.set_byte(AH, 0),

@@ -1,48 +1,33 @@
-//! Functions 01h to 0Ch, the CON device, and redirected standard input.
+//! Functions 01h to 0Ch: characters from the keyboard or standard input, and to standard output.
 
 use std::collections::VecDeque;
 
 use super::handles::{Device, Target};
+use super::transfer::TRANSFER_STEPS;
 use crate::cpu::Flags;
 use crate::cpu::Reg8::{AL, DL};
 use crate::cpu::Reg16::{DS, DX};
 use crate::pc::host::Stream;
-use crate::pc::service::{Call, Detour, Outcome, lacking};
+use crate::pc::service::{Call, Detour, Outcome};
 use crate::pc::stop::Cause;
 
 /// The colour in which DOS prints in a graphics mode.
 pub const COLOUR: u8 = 7;
 
-const INPUT: u16 = 0;
+pub const INPUT: u16 = 0;
 const OUTPUT: u16 = 1;
 const CONTROL_C: u8 = 0x03;
-const BELL: u8 = 0x07;
-const BACKSPACE: u8 = 0x08;
-const END_OF_FILE: u8 = 0x1A;
-const ESCAPE: u8 = 0x1B;
-/// The longest line that reading CON takes.
-const CONSOLE_LINE: usize = 127;
 
 #[derive(Default)]
 pub struct Console {
     /// The scan code of a key that has no character: DOS gives 0, and then this.
-    second_byte: Option<u8>,
+    pub second_byte: Option<u8>,
     /// What has been typed for a call that is still waiting.
-    typed: Vec<u8>,
+    pub typed: Vec<u8>,
     /// What is left of the last line read from CON.
-    line: VecDeque<u8>,
+    pub line: VecDeque<u8>,
     /// Function 0Ch has emptied the input and is now waiting.
     has_flushed: bool,
-    /// The last byte taken from redirected input, and how many have been.
-    pub last_input: Option<u8>,
-    input_position: u32,
-}
-
-/// Where a line comes from and is echoed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Line {
-    StandardHandles,
-    Console,
 }
 
 impl Call<'_> {
@@ -77,13 +62,28 @@ impl Call<'_> {
                 b'$'
             }
             0x0A => return self.buffered_input(),
-            0x0B => u8::from(self.has_standard_input()?) * 0xFF,
+            0x0B => self.input_status()?,
             _ => return self.flush_and_read(),
         };
         self.cpu.set_byte(AL, result);
         Ok(())
     }
 
+    /// Function 0Bh, which also acts on a Ctrl-C that is the next key.
+    fn input_status(&mut self) -> Outcome<u8> {
+        if !self.has_standard_input()? {
+            return Ok(0);
+        }
+        if self.standard_input_is_console()?
+            && self.dos.console.second_byte.is_none()
+            && self.poll_key(true).is_some_and(|code| code as u8 == CONTROL_C)
+        {
+            self.key(true)?;
+        }
+        Ok(0xFF)
+    }
+
+    /// Function 0Ch.
     fn flush_and_read(&mut self) -> Outcome {
         if !self.dos.console.has_flushed && self.standard_input_is_console()? {
             self.flush_keys();
@@ -100,7 +100,7 @@ impl Call<'_> {
         outcome
     }
 
-    fn output(&mut self, bytes: &[u8]) -> Outcome {
+    pub(super) fn output(&mut self, bytes: &[u8]) -> Outcome {
         self.output_to(OUTPUT, bytes)
     }
 
@@ -122,7 +122,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn standard_input_is_console(&mut self) -> Outcome<bool> {
+    pub(super) fn standard_input_is_console(&mut self) -> Outcome<bool> {
         Ok(ignoring_errors(self.device(INPUT))? == Some(Device::Console))
     }
 
@@ -133,11 +133,17 @@ impl Call<'_> {
     pub(super) fn has_input(&mut self, handle: u16) -> Outcome<bool> {
         let device = self.device(handle)?;
         let is_ready = match (device, &self.opening(handle)?.target) {
-            (_, Target::File(file)) => file.position < file.size()?,
+            (_, Target::File(file)) => {
+                let is_ready = file.position < file.size()?;
+                self.hardware.clock.charge(TRANSFER_STEPS);
+                is_ready
+            }
             (Some(Device::Console), _) => {
                 return Ok(self.dos.console.second_byte.is_some() || self.poll_key(true).is_some());
             }
-            (Some(Device::Standard(Stream::Input)), _) => !self.host.peek()?.is_empty(),
+            (Some(Device::Standard(Stream::Input)), _) => {
+                !self.dos.input.peek(self.host)?.is_empty()
+            }
             _ => false,
         };
         if !is_ready {
@@ -151,14 +157,14 @@ impl Call<'_> {
         self.try_input(heeds_control_c)?.ok_or(Detour::Fault(Cause::NoKey))
     }
 
-    fn try_input(&mut self, heeds_control_c: bool) -> Outcome<Option<u8>> {
+    pub(super) fn try_input(&mut self, heeds_control_c: bool) -> Outcome<Option<u8>> {
         if self.standard_input_is_console()? {
             return self.key(heeds_control_c).map(Some);
         }
         Ok(ignoring_errors(self.read_handle(INPUT, 1))?.pop())
     }
 
-    fn key(&mut self, heeds_control_c: bool) -> Outcome<u8> {
+    pub(super) fn key(&mut self, heeds_control_c: bool) -> Outcome<u8> {
         if let Some(scan) = self.dos.console.second_byte.take() {
             return Ok(scan);
         }
@@ -174,110 +180,6 @@ impl Call<'_> {
             [_, character] => Ok(character),
         }
     }
-
-    /// Function 0Ah.
-    fn buffered_input(&mut self) -> Outcome {
-        let buffer = self.pointer(DS, DX)?;
-        if let Some(room) = self.bytes(buffer, 1)?[0].checked_sub(1) {
-            let line = self.edit_line(Line::StandardHandles, room.into())?;
-            self.cpu.write_bytes(buffer.add(1), &[&[line.len() as u8], &line[..], b"\r"].concat());
-        }
-        Ok(())
-    }
-
-    /// Reads a line of at most `room` characters, without its end.
-    fn edit_line(&mut self, line: Line, room: usize) -> Outcome<Vec<u8>> {
-        let is_typed = line == Line::Console || self.standard_input_is_console()?;
-        // Input that never ends a line must still let the step limit be seen.
-        for _ in 0..0x1000 {
-            let previous = self.dos.console.last_input;
-            let character = if is_typed { Some(self.key(true)?) } else { self.try_input(true)? };
-            let character = match character {
-                Some(b'\n') if !is_typed && self.line_feed_ends_line(previous)? => b'\r',
-                Some(character) => character,
-                None if self.dos.console.typed.is_empty() => {
-                    return Err(Detour::Fault(Cause::NoKey));
-                }
-                None => b'\r',
-            };
-            if character == 0 && is_typed {
-                self.dos.console.second_byte = None;
-                continue;
-            }
-            let echo = edit(&mut self.dos.console.typed, character, room);
-            self.hardware.clock.charge(8);
-            match line {
-                Line::StandardHandles => self.output(&echo)?,
-                Line::Console => self.write_console(&echo)?,
-            }
-            if character == b'\r' {
-                return Ok(std::mem::take(&mut self.dos.console.typed));
-            }
-        }
-        Err(Detour::Jumped)
-    }
-
-    /// DOS ends lines only at CR. Text that has none, as most hosts write it, ends them at LF.
-    fn line_feed_ends_line(&mut self, previous: Option<u8>) -> Outcome<bool> {
-        Ok(self.device(INPUT)? == Some(Device::Standard(Stream::Input))
-            && previous != Some(b'\r')
-            && !self.host.peek()?.iter().take(0x100).any(|&byte| byte == b'\r'))
-    }
-
-    pub(super) fn read_console(&mut self, length: usize, is_raw: bool) -> Outcome<Vec<u8>> {
-        if is_raw {
-            while self.dos.console.typed.len() < length {
-                let character = self.key(false)?;
-                self.dos.console.typed.push(character);
-            }
-            return Ok(std::mem::take(&mut self.dos.console.typed)
-                .into_iter()
-                .take(length)
-                .collect());
-        }
-        if self.dos.console.line.is_empty() && length > 0 {
-            let mut line = self.edit_line(Line::Console, CONSOLE_LINE)?;
-            self.write_console(b"\n")?;
-            line.extend(b"\r\n");
-            self.dos.console.line.extend(line.iter().take_while(|&&byte| byte != END_OF_FILE));
-        }
-        let line = &mut self.dos.console.line;
-        Ok(line.drain(..length.min(line.len())).collect())
-    }
-
-    /// Fills the request, unless input ends.
-    pub(super) fn read_redirected(&mut self, length: usize) -> Outcome<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(length);
-        while bytes.len() < length {
-            let available = self.host.peek()?;
-            let count = available.len().min(length - bytes.len());
-            if count == 0 {
-                break;
-            }
-            bytes.extend(&available[..count]);
-            self.host.consume(count);
-        }
-        let console = &mut self.dos.console;
-        console.last_input = bytes.last().copied().or(console.last_input);
-        console.input_position = console.input_position.wrapping_add(bytes.len() as u32);
-        Ok(bytes)
-    }
-
-    /// The host's input is a stream, so it can only tell its position.
-    pub(super) fn seek_redirected(&mut self, method: u8, distance: u32) -> Outcome<u32> {
-        let position = self.dos.console.input_position;
-        let stays = self.host.is_console(Stream::Input)
-            || match method {
-                0 => distance == position,
-                1 => distance == 0,
-                _ => distance == 0 && self.host.peek()?.is_empty(),
-            };
-        if stays {
-            Ok(position)
-        } else {
-            lacking("seeking in redirected standard input (INT 21h AH=42h)")
-        }
-    }
 }
 
 /// The character functions have no way to report an error.
@@ -285,28 +187,5 @@ fn ignoring_errors<T: Default>(outcome: Outcome<T>) -> Outcome<T> {
     match outcome {
         Err(Detour::Error(_)) => Ok(T::default()),
         outcome => outcome,
-    }
-}
-
-/// Applies a character to a line, and gives its echo.
-fn edit(line: &mut Vec<u8>, character: u8, room: usize) -> Vec<u8> {
-    let shown = |character: u8| match character {
-        ..b' ' if character != b'\t' => vec![b'^', character + b'@'],
-        _ => vec![character],
-    };
-    match character {
-        b'\r' => vec![b'\r'],
-        b'\n' if line.is_empty() => Vec::new(),
-        b'\n' => b"\r\n".to_vec(),
-        BACKSPACE | 0x7F => b"\x08 \x08".repeat(line.pop().map_or(0, |last| shown(last).len())),
-        ESCAPE => {
-            line.clear();
-            b"\\\r\n".to_vec()
-        }
-        _ if line.len() >= room => vec![BELL],
-        _ => {
-            line.push(character);
-            shown(character)
-        }
     }
 }

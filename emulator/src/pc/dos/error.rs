@@ -37,6 +37,9 @@ pub enum DosError {
     /// The mode for opening a file is none of read, write and both.
     #[error("invalid access code")]
     InvalidAccess = 0x0C,
+    /// An argument has a value that the function does not take.
+    #[error("invalid data")]
+    InvalidData = 0x0D,
     /// The drive is not C:.
     #[error("invalid drive")]
     InvalidDrive = 0x0F,
@@ -46,6 +49,9 @@ pub enum DosError {
     /// A search has no more matches.
     #[error("no more files")]
     NoMoreFiles = 0x12,
+    /// The drive has grown by as much as a run allows.
+    #[error("insufficient disk space")]
+    DiskFull = 0x27,
     /// The file that was to be new exists.
     #[error("file exists")]
     FileExists = 0x50,
@@ -59,7 +65,8 @@ impl DosError {
             FileNotFound | PathNotFound | InvalidDrive | NoMoreFiles => [8, 3, 2],
             AccessDenied | CurrentDirectory => [3, 3, 2],
             FileExists => [12, 3, 2],
-            TooManyFiles => [1, 4, 1],
+            TooManyFiles | DiskFull => [1, 4, 1],
+            InvalidData => [9, 4, 1],
             OutOfMemory => [1, 4, 5],
             ArenaDestroyed => [7, 5, 5],
             InvalidBlock => [7, 4, 5],

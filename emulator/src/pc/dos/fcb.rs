@@ -5,12 +5,14 @@
 
 use super::DosError;
 use super::drive::{Entry, Place};
-use super::handles::{Device, TRANSFER_STEPS};
-use super::name::{DRIVE_C, FcbName, Name, is_valid_drive};
+use super::handles::Device;
+use super::name::{DRIVE_C, Name, is_valid_drive};
+use super::parse::FcbName;
 use super::paths::Search;
+use super::transfer::TRANSFER_STEPS;
 use crate::cpu::Address;
 use crate::cpu::Reg8::AL;
-use crate::cpu::Reg16::{CX, DI, DS, DX, ES, SI};
+use crate::cpu::Reg16::{CX, DS, DX};
 use crate::pc::cp437;
 use crate::pc::service::{Call, Detour, Outcome, lacking};
 
@@ -42,20 +44,6 @@ struct Fcb {
 }
 
 impl Call<'_> {
-    /// Function 29h.
-    pub(super) fn parse_file_name(&mut self) -> Outcome {
-        let (text, target) = (self.pointer(DS, SI)?, self.pointer(ES, DI)?);
-        let mut fcb = FcbName::from_bytes(&self.cpu.read_bytes(target, 12));
-        let used = fcb.parse(&self.cpu.read_bytes(text, 0x100), self.byte(AL)?);
-        self.cpu.write_bytes(target, &[fcb.bytes(), vec![0; 4]].concat());
-        self.cpu.set_word(SI, text.add(used as u16).offset);
-        self.cpu.set_byte(
-            AL,
-            if is_valid_drive(fcb.drive) { fcb.name.has_wildcard().into() } else { FAILED },
-        );
-        Ok(())
-    }
-
     pub(super) fn fcb_function(&mut self, function: u8) -> Outcome {
         let at = self.pointer(DS, DX)?;
         let fcb = match self.bytes(at, 1)?[0] {
@@ -295,7 +283,8 @@ impl Call<'_> {
         self.hardware.clock.charge(TRANSFER_STEPS);
         self.charge_bytes(length);
         if writes {
-            let written = file.write(&self.bytes(self.dos.dta, length)?)?;
+            let bytes = self.bytes(self.dos.dta, length)?;
+            let written = self.dos.drive()?.write(&mut file, &bytes)?;
             self.cpu.write_bytes(fcb.at.add(FILE_SIZE), &file.size()?.to_le_bytes());
             return Ok(written);
         }

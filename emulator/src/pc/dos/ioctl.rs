@@ -3,13 +3,14 @@
 use super::DosError;
 use super::handles::{Device, Target};
 use super::name::{DRIVE_C, is_valid_drive};
-use crate::cpu::Reg8::{AL, BL, DL};
+use crate::cpu::Reg8::{AL, BL, DH, DL};
 use crate::cpu::Reg16::{BX, DX};
 use crate::pc::service::{Call, Outcome};
 
 const RAW: u16 = 0x20;
-/// A file's word, with the bit that says that it has not been written.
-const CLEAN_FILE: u16 = 0x40 | (DRIVE_C as u16 - 1);
+const NOT_WRITTEN: u16 = 0x40;
+/// A file's word holds its drive, counted from 0.
+const FILE: u16 = DRIVE_C as u16 - 1;
 
 impl Call<'_> {
     pub(super) fn ioctl(&mut self) -> Outcome {
@@ -21,6 +22,10 @@ impl Call<'_> {
             }
             0x01 => {
                 let (handle, is_raw) = (self.word(BX)?, u16::from(self.byte(DL)?) & RAW != 0);
+                self.opening(handle)?;
+                if self.byte(DH)? != 0 {
+                    return Err(DosError::InvalidData.into());
+                }
                 if matches!(self.device(handle)?, None | Some(Device::Standard(_))) {
                     return Err(DosError::InvalidFunction.into());
                 }
@@ -60,8 +65,9 @@ impl Call<'_> {
             (Some(Device::Console), _) => 0x80D3 | raw,
             (Some(Device::Null), _) => 0x8084 | raw,
             (Some(Device::Port), _) => 0x80C0 | raw,
-            (_, Target::File(file)) if file.was_written => CLEAN_FILE & !0x40,
-            _ => CLEAN_FILE,
+            (_, Target::File(file)) if file.was_written => FILE,
+            _ if opening.sent > 0 => FILE,
+            _ => FILE | NOT_WRITTEN,
         })
     }
 }

@@ -129,19 +129,21 @@ impl Call<'_> {
         Ok(free)
     }
 
-    fn given_block(&self) -> Outcome<Block> {
-        Ok(Block::read(self.cpu, self.word(ES)?.wrapping_sub(1)).or(Err(DosError::InvalidBlock))?)
+    /// The header of the block at ES.
+    fn given_header(&self) -> Outcome<u16> {
+        Ok(self.word(ES)?.wrapping_sub(1))
     }
 
     /// Function 49h.
     pub(super) fn free(&mut self) -> Outcome {
-        Block { owner: FREE, ..self.given_block()? }.write(self.cpu);
+        let block = Block::read(self.cpu, self.given_header()?).or(Err(DosError::InvalidBlock))?;
+        Block { owner: FREE, ..block }.write(self.cpu);
         Ok(())
     }
 
     /// Function 4Ah. As in MS-DOS, a block that cannot grow enough grows as far as it can.
     pub(super) fn resize(&mut self) -> Outcome {
-        let (mut block, size) = (self.given_block()?, self.word(BX)?);
+        let (mut block, size) = (Block::read(self.cpu, self.given_header()?)?, self.word(BX)?);
         block.grow(self.cpu)?;
         if size > block.size {
             self.cpu.set_word(BX, block.size);

@@ -1,26 +1,34 @@
 //! DOS 5.0 for one program: interrupts 20h to 2Fh.
 
 mod console;
+mod country;
 mod drive;
 mod error;
 mod fcb;
 mod handles;
+mod input;
 mod ioctl;
+mod line;
 mod memory;
 mod name;
+mod open;
+mod parse;
 mod paths;
 mod process;
 mod system;
+mod time;
+mod transfer;
 
-pub use drive::Drive;
+pub use drive::{Drive, FREE_SPACE};
 pub use error::DosError;
 pub use memory::END_OF_MEMORY;
 pub use process::{
-    LoadError, MAX_PROGRAM_SIZE, PSP_SEGMENT, check_program, check_tail, write_tail,
+    LoadError, MAX_PROGRAM_SIZE, PSP_SEGMENT, check_program, check_tail, start_process, write_tail,
 };
 
 use self::console::Console;
 use self::handles::Opening;
+use self::input::Input;
 use super::rom;
 use super::service::{Call, Detour, Outcome};
 use super::stop::Stop;
@@ -34,6 +42,7 @@ pub struct Dos {
     /// The system's table of open files, into which a PSP's table of handles points.
     openings: Vec<Option<Opening>>,
     console: Console,
+    input: Input,
     psp: u16,
     /// The disk transfer area.
     dta: Address,
@@ -51,6 +60,7 @@ impl Dos {
             drive,
             openings: handles::standard_openings(),
             console: Console::default(),
+            input: Input::default(),
             psp: PSP_SEGMENT,
             dta: Address::new(PSP_SEGMENT, 0x80),
             last_error: None,
@@ -107,6 +117,10 @@ impl Call<'_> {
     /// INT 21h: first the functions that leave carry alone.
     fn dos_function(&mut self) -> Outcome {
         let function = self.byte(AH)?;
+        // The console's functions are called too often to read the clock for each.
+        if let (0x0D.., Some(drive)) = (function, &mut self.dos.drive) {
+            drive.now = Some(self.hardware.date_time(self.cpu.steps()));
+        }
         match function {
             0x00 => return exit(0),
             0x31 | 0x4C => return exit(self.byte(AL)?),

@@ -1,7 +1,7 @@
 //! The functions that take a path and open nothing: directories, attributes and searches.
 
 use super::DosError;
-use super::drive::{Drive, Entry, Place, path_text};
+use super::drive::{Drive, Entry, Place, last_part, path_text};
 use super::handles::Device;
 use super::name::{DRIVE_C, Name, is_valid_drive};
 use crate::cpu::Reg8::{AL, CL, DL};
@@ -51,7 +51,7 @@ impl Search {
 }
 
 impl Call<'_> {
-    pub(super) fn path(&self, segment: Reg16, offset: Reg16) -> Outcome<Vec<u8>> {
+    pub(super) fn path(&mut self, segment: Reg16, offset: Reg16) -> Outcome<Vec<u8>> {
         Ok(self
             .terminated(self.pointer(segment, offset)?, 0, MAX_PATH)?
             .ok_or(DosError::PathNotFound)?)
@@ -69,8 +69,7 @@ impl Call<'_> {
     /// The device that a path names, if it does. Its directory must exist, or be `\DEV`.
     pub(super) fn device_at(&mut self, path: &[u8]) -> Outcome<Option<Device>> {
         let path = path.strip_suffix(b":").unwrap_or(path);
-        let start =
-            path.iter().rposition(|byte| b"\\/:".contains(byte)).map_or(0, |index| index + 1);
+        let start = path.len() - last_part(path).len();
         let device = Name::parse(&path[start..]).as_ref().and_then(Device::named);
         if device.is_some() && start > 0 && !path[1..start].eq_ignore_ascii_case(b"DEV\\") {
             self.dos.drive()?.place(path)?;
@@ -112,9 +111,6 @@ impl Call<'_> {
         let (from, to) = (self.on_path(Drive::place)?, self.path(ES, DI)?);
         let drive = self.dos.drive()?;
         let to = drive.place(&to)?;
-        if Device::named(&to.name).is_some() {
-            return Err(DosError::AccessDenied.into());
-        }
         Ok(drive.rename(from, to)?)
     }
 

@@ -2,9 +2,10 @@
 
 use thiserror::Error;
 
+use super::handles;
 use super::memory::{self, END_OF_MEMORY};
-use super::name::{FcbName, Name, is_valid_drive};
-use super::{Dos, handles};
+use super::name::Name;
+use super::parse::FcbName;
 use crate::cpu::Reg8::{AH, AL, CL};
 use crate::cpu::Reg16::{AX, BP, BX, CX, DI, DS, DX, ES, SI, SP, SS};
 use crate::cpu::{Address, Cpu, Flags};
@@ -55,66 +56,67 @@ fn psp(offset: u16) -> Address {
     Address::new(PSP_SEGMENT, offset)
 }
 
-/// Writes the tail and the FCBs for its first two words. Gives AX at entry, in which FFh marks an
-/// FCB whose drive does not exist.
-pub fn write_tail(cpu: &mut Cpu, tail: &[u8]) -> u16 {
-    cpu.write_bytes(psp(0x80), &[&[tail.len() as u8], tail, b"\r"].concat());
+/// Writes the tail, `filler` over the rest of its room, and the FCBs for its first two words. Gives
+/// AX at entry, in which FFh marks an FCB whose drive does not exist.
+pub fn write_tail(cpu: &mut Cpu, tail: &[u8], filler: &[u8]) -> u16 {
+    let mut bytes = [&[tail.len() as u8], tail, b"\r"].concat();
+    bytes.extend(filler.iter().cycle().take(MAX_TAIL - tail.len()));
+    cpu.write_bytes(psp(0x80), &bytes);
     let mut rest = tail;
     u16::from_le_bytes([0x5C, 0x6C].map(|offset| {
         let mut fcb = FcbName::BLANK;
-        rest = &rest[fcb.parse(rest, 1)..];
+        let (used, is_bad_drive) = fcb.parse(rest, 1);
+        rest = &rest[used..];
         rest = &rest[rest.iter().take_while(|byte| !b" \t,;=/".contains(byte)).count()..];
         cpu.write_bytes(psp(offset), &fcb.bytes());
-        if is_valid_drive(fcb.drive) { 0 } else { 0xFF }
+        if is_bad_drive { 0xFF } else { 0 }
     }))
 }
 
-impl Dos {
-    /// Sets up all that a program finds at its entry, except its own bytes.
-    pub fn start_process(&mut self, cpu: &mut Cpu, file_name: &str, tail: &[u8]) {
-        rom::reset_vectors(cpu);
-        let name = Name::from_host(file_name).unwrap_or_else(|| Name::alias(file_name, 1));
-        memory::reset(cpu, name);
-        let mut environment = [ENVIRONMENT, b"\x01\0C:\\", &name.text()].concat();
-        environment.resize(usize::from(PSP_SEGMENT - 1 - ENVIRONMENT_SEGMENT) * 16, 0);
-        cpu.write_bytes(Address::new(ENVIRONMENT_SEGMENT, 0), &environment);
+/// Sets up all that a program finds at its entry, except its own bytes.
+pub fn start_process(cpu: &mut Cpu, file_name: &str, tail: &[u8], filler: &[u8]) {
+    rom::reset_vectors(cpu);
+    let name = Name::from_host(file_name).unwrap_or_else(|| Name::alias(file_name, 1));
+    memory::reset(cpu, name);
+    let mut environment = [ENVIRONMENT, b"\x01\0C:\\", &name.text()].concat();
+    environment.resize(usize::from(PSP_SEGMENT - 1 - ENVIRONMENT_SEGMENT) * 16, 0);
+    cpu.write_bytes(Address::new(ENVIRONMENT_SEGMENT, 0), &environment);
 
-        cpu.write_bytes(psp(0), &[0; 0x100]);
-        cpu.write_bytes(psp(0), &[0xCD, 0x20]);
-        cpu.write_word(psp(0x02), END_OF_MEMORY);
-        // CP/M's entry. The address wraps round to 0000:00C0, and its offset is the room to use.
-        cpu.write_bytes(psp(0x05), &[0x9A, 0xF0, 0xFE, 0x1D, 0xF0]);
-        for (offset, vector) in [(0x0A, 0x22), (0x0E, 0x23), (0x12, 0x24)] {
-            cpu.write_bytes(psp(offset), &rom::pointer(rom::entry(vector)));
-        }
-        // It is its own parent, as a shell is, which ends a walk up the chain.
-        cpu.write_word(psp(0x16), PSP_SEGMENT);
-        cpu.write_word(psp(0x2C), ENVIRONMENT_SEGMENT);
-        handles::write_standard_table(cpu, psp(0x18));
-        cpu.write_bytes(psp(0x38), &[0xFF; 4]);
-        cpu.write_word(psp(0x40), super::system::VERSION);
-        cpu.write_bytes(psp(0x50), &[0xCD, 0x21, 0xCB]);
-        let drives = write_tail(cpu, tail);
-
-        // Small programs rely on what MS-DOS happens to leave in these.
-        for (register, value) in [
-            (AX, drives),
-            (BX, drives),
-            (CX, 0x00FF),
-            (SI, 0x0100),
-            (DI, 0xFFFE),
-            (BP, 0x091C),
-            (SP, 0xFFFE),
-        ] {
-            cpu.set_word(register, value);
-        }
-        for register in [DX, DS, ES, SS] {
-            cpu.set_word(register, PSP_SEGMENT);
-        }
-        cpu.write_word(psp(0xFFFE), 0);
-        cpu.set_flags(Flags::IF);
-        cpu.jump(psp(0x100));
+    cpu.write_bytes(psp(0), &[0; 0x100]);
+    cpu.write_bytes(psp(0), &[0xCD, 0x20]);
+    cpu.write_word(psp(0x02), END_OF_MEMORY);
+    // CP/M's entry. The address wraps round to 0000:00C0, and its offset is the room to use.
+    cpu.write_bytes(psp(0x05), &[0x9A, 0xF0, 0xFE, 0x1D, 0xF0]);
+    for (offset, vector) in [(0x0A, 0x22), (0x0E, 0x23), (0x12, 0x24)] {
+        cpu.write_bytes(psp(offset), &rom::pointer(rom::entry(vector)));
     }
+    // It is its own parent, as a shell is, which ends a walk up the chain.
+    cpu.write_word(psp(0x16), PSP_SEGMENT);
+    cpu.write_word(psp(0x2C), ENVIRONMENT_SEGMENT);
+    handles::write_standard_table(cpu, psp(0x18));
+    cpu.write_bytes(psp(0x38), &[0xFF; 4]);
+    cpu.write_word(psp(0x40), super::system::VERSION);
+    cpu.write_bytes(psp(0x50), &[0xCD, 0x21, 0xCB]);
+    let drives = write_tail(cpu, tail, filler);
+
+    // Small programs rely on what MS-DOS happens to leave in these.
+    for (register, value) in [
+        (AX, drives),
+        (BX, drives),
+        (CX, 0x00FF),
+        (SI, 0x0100),
+        (DI, 0xFFFE),
+        (BP, 0x091C),
+        (SP, 0xFFFE),
+    ] {
+        cpu.set_word(register, value);
+    }
+    for register in [DX, DS, ES, SS] {
+        cpu.set_word(register, PSP_SEGMENT);
+    }
+    cpu.write_word(psp(0xFFFE), 0);
+    cpu.set_flags(Flags::IF);
+    cpu.jump(psp(0x100));
 }
 
 impl Call<'_> {

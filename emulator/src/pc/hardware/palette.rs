@@ -83,7 +83,7 @@ impl Palette {
 }
 
 /// In the 200-line modes, intensity is bit 4 of an attribute register.
-fn cga_attribute(colour: u8) -> u8 {
+pub fn cga_attribute(colour: u8) -> u8 {
     colour & 7 | (colour & 8) << 1
 }
 

@@ -98,8 +98,14 @@ impl Counter {
             (_, None) => return self.written_low = Some(value),
         };
         self.period = u64::from(u16::from_le_bytes(count).wrapping_sub(1)) + 1;
-        self.start = now;
-        self.next_pulse = self.end_of_period(1);
+        // Without a new command, a counter that repeats first ends the period that it is in.
+        let repeats = matches!(self.mode, RATE_GENERATOR | SQUARE_WAVE);
+        if repeats && (now..u64::MAX).contains(&self.next_pulse) {
+            self.start = self.next_pulse;
+        } else {
+            self.start = now;
+            self.next_pulse = self.end_of_period(1);
+        }
     }
 }
 

@@ -14,6 +14,11 @@ use crossterm::terminal::{
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 
+#[cfg(unix)]
+const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const HANG_UP: &[i32] = &[];
+
 static HAS_KEYBOARD: AtomicBool = AtomicBool::new(false);
 static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
 static IS_GUARDED: AtomicBool = AtomicBool::new(false);
@@ -30,7 +35,7 @@ pub fn guard() -> io::Result<()> {
             restore().ok();
             report(panic);
         }));
-        for &signal in TERM_SIGNALS {
+        for &signal in TERM_SIGNALS.iter().chain(HANG_UP) {
             flag::register_conditional_default(signal, SIGNALS_KILL.clone())?;
             flag::register(signal, SIGNALS_KILL.clone())?;
             flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;

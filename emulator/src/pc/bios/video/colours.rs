@@ -3,8 +3,8 @@
 use crate::cpu::Reg8::{AL, BH, BL, CH, CL, DH};
 use crate::cpu::Reg16::{BX, CX, DX, ES};
 use crate::pc::bios::data;
-use crate::pc::hardware::display::BLINK;
-use crate::pc::hardware::palette::BORDER;
+use crate::pc::hardware::display::{BLINK, Layout};
+use crate::pc::hardware::palette::{BORDER, cga_attribute};
 use crate::pc::service::{Call, Outcome};
 
 impl Call<'_> {
@@ -17,6 +17,9 @@ impl Call<'_> {
         };
         self.cpu.write_byte(data::COLOUR_SELECT, new);
         self.hardware.display.select_colours(new);
+        if self.byte(BH)? == 0 && self.hardware.display.layout != Layout::Cga2 {
+            self.hardware.display.palette.attributes[BORDER] = cga_attribute(value);
+        }
         Ok(())
     }
 

@@ -33,6 +33,8 @@ pub struct Video {
 
 impl Video {
     pub(super) fn boot(&mut self, cpu: &mut Cpu, display: &mut Display) {
+        // A colour monitor, and a VGA that is active and has 400 lines.
+        cpu.write_bytes(data::VIDEO_SWITCHES, &[0x09, 0x51]);
         self.set_mode(cpu, display, 3);
     }
 

@@ -95,6 +95,8 @@ impl Page {
             }
             _ => rom::vector(cpu, 0x43).add(u16::from(character) * 8),
         };
+        // With one bit to a pixel, the BIOS takes only the exclusive-or from the colour.
+        let colour = colour | u8::from(self.layout == Layout::Cga2);
         let paper = if self.exclusive_or(colour) { 0x80 } else { 0 };
         let (left, top) = self.corner(cell);
         for y in 0..8 {
@@ -108,12 +110,12 @@ impl Page {
         colour & 0x80 != 0 && self.layout != Layout::Vga256
     }
 
-    /// A pixel's byte, and its shift and mask there; `None` off the screen or in a text mode.
+    /// A pixel's byte, and its shift and mask there; `None` in a text mode. The BIOS does not
+    /// clip, so what passes the right edge lands on a later line.
     fn locate(self, x: usize, y: usize) -> Option<(Address, usize, u8)> {
         let depth = self.layout.depth();
         let shift = 8 - depth - x * depth % 8;
-        let exists = !self.layout.is_text() && x < self.layout.width() && y < ROWS * 8;
-        exists.then(|| {
+        (!self.layout.is_text()).then(|| {
             (
                 self.at(self.layout.line_offset(y) + x * depth / 8),
                 shift,

@@ -76,6 +76,7 @@ impl Call<'_> {
     }
 
     fn put(&mut self, page: Page, character: u8, colour: u8, recolour: bool) {
+        self.hardware.clock.charge(1);
         let Spot { mut row, mut column } = page.cursor(self.cpu);
         match character {
             0x07 => {}
@@ -118,6 +119,6 @@ impl Call<'_> {
         recolour: bool,
     ) {
         page.write(self.cpu, cell, character, colour, recolour);
-        self.hardware.clock.charge(if page.layout.is_text() { 4 } else { 128 });
+        self.hardware.clock.charge(if page.layout.is_text() { 3 } else { 127 });
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use chrono::{DateTime, Datelike, Local, NaiveDate, NaiveDateTime, Timelike};
@@ -12,7 +14,7 @@ use crate::pc::dos::DosError;
 const MAX_SIZE: u32 = 0x7FFF_FFFF;
 
 /// A date and a time of day, packed as in a directory entry.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Stamp {
     pub date: u16,
     pub time: u16,
@@ -50,17 +52,28 @@ impl Stamp {
 
 pub struct File {
     host: fs::File,
+    pub(super) path: PathBuf,
+    /// Tells the drive that the file is open.
+    _opener: Arc<()>,
     pub position: u32,
     /// Where the host's position is, if known; that saves a seek for each read and write.
     host_position: Option<u32>,
     /// A time that the program has set. It outlasts later writes.
-    stamp: Option<Stamp>,
+    pub(super) stamp: Option<Stamp>,
     pub was_written: bool,
 }
 
 impl File {
-    pub(super) fn new(host: fs::File) -> File {
-        File { host, position: 0, host_position: Some(0), stamp: None, was_written: false }
+    pub(super) fn new(host: fs::File, path: PathBuf, opener: Arc<()>) -> File {
+        File {
+            host,
+            path,
+            _opener: opener,
+            position: 0,
+            host_position: Some(0),
+            stamp: None,
+            was_written: false,
+        }
     }
 
     pub fn size(&self) -> Result<u32, DosError> {
@@ -77,9 +90,18 @@ impl File {
         Ok(bytes)
     }
 
+    /// How much longer a write of so many bytes makes the file.
+    pub(super) fn growth(&self, length: usize) -> Result<i64, DosError> {
+        if self.position > MAX_SIZE {
+            return Ok(0);
+        }
+        let growth = i64::from(self.position) + length as i64 - i64::from(self.size()?);
+        Ok(if length == 0 { growth } else { growth.max(0) })
+    }
+
     /// Gives the number of bytes written, which falls short when the disk is full. As in DOS,
     /// writing nothing makes the file end at the position.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<usize, DosError> {
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<usize, DosError> {
         if bytes.is_empty() && self.position <= MAX_SIZE {
             self.host.set_len(self.position.into())?;
         }
@@ -97,12 +119,12 @@ impl File {
         Ok(written)
     }
 
-    pub fn stamp(&self) -> Result<Stamp, DosError> {
-        self.stamp.map_or_else(|| Ok(self.host.metadata()?.modified()?.into()), Ok)
+    pub(super) fn host_stamp(&self) -> Result<Stamp, DosError> {
+        Ok(self.host.metadata()?.modified()?.into())
     }
 
     /// DOS takes any stamp, so one that is no date, or that the host refuses, is only remembered.
-    pub fn set_stamp(&mut self, stamp: Stamp) {
+    pub(super) fn set_stamp(&mut self, stamp: Stamp) {
         self.stamp = Some(stamp);
         if let Some(time) = stamp.system_time() {
             self.host.set_modified(time).ok();

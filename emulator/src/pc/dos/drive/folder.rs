@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use cap_std::fs::{Dir, Metadata};
 use rustc_hash::FxHashMap;
 
+use super::ACCESS_STEPS;
 use crate::pc::dos::name::Name;
 
 #[derive(Debug, Default)]
@@ -50,6 +51,11 @@ impl Folder {
             }
             self.dos_names.insert(host, name);
         }
+    }
+
+    /// The steps that reading it counts for.
+    pub fn reading_steps(&self) -> u64 {
+        ACCESS_STEPS * (4 + self.names.len() as u64 / 8)
     }
 
     fn new_alias(&mut self, host: &str) -> Name {

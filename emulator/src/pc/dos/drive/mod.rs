@@ -3,28 +3,30 @@
 //! Paths are resolved here to names that hold no separator and no `..`, and every access then goes
 //! through `cap-std`, which keeps symbolic links inside the folder too.
 
+mod change;
+mod entry;
 mod file;
 mod folder;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use cap_std::fs::{Dir, Metadata, OpenOptions, Permissions};
+use cap_std::fs::Dir;
+use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 
+pub use self::change::FREE_SPACE;
+pub use self::entry::Entry;
+use self::entry::{DIRECTORY, HIDDEN, Note, SYSTEM, VOLUME};
 pub use self::file::{File, Stamp};
 use self::folder::Folder;
 use super::DosError;
 use super::name::Name;
 
-pub const READ_ONLY: u8 = 0x01;
-pub const HIDDEN: u8 = 0x02;
-pub const SYSTEM: u8 = 0x04;
-pub const VOLUME: u8 = 0x08;
-pub const DIRECTORY: u8 = 0x10;
-const ARCHIVE: u8 = 0x20;
-
+/// The most folders that a run can look into. An FCB has a word for a folder's number.
+const MAX_FOLDERS: usize = 0x10000;
+/// The most names that those folders can have held when they were first read.
+const MAX_NAMES: usize = 1 << 20;
 /// The longest path of a directory, without its drive and first backslash.
 const MAX_DIRECTORY: usize = 63;
 /// The steps that one request to the host counts for.
@@ -39,44 +41,36 @@ pub struct Drive {
     pub(super) current: Vec<Name>,
     folders: Vec<Folder>,
     folder_numbers: FxHashMap<PathBuf, usize>,
-    /// The attributes that a host cannot store, which last for the run.
-    attributes: FxHashMap<PathBuf, u8>,
+    name_count: usize,
+    notes: FxHashMap<PathBuf, Note>,
+    /// How many bytes the drive has grown by.
+    growth: i64,
+    /// The guest's clock, for the files that it changes.
+    pub(super) now: Option<NaiveDateTime>,
     /// Steps that have not been charged yet.
     pub(super) work: u64,
 }
 
 /// Where a name is or could be: in the folder with this number.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Place {
     pub folder: usize,
     pub name: Name,
 }
 
-/// A file or a directory that exists.
-pub(super) struct Entry {
-    path: PathBuf,
-    metadata: Metadata,
-    pub name: Name,
-    pub attributes: u8,
+impl Place {
+    /// The root has no entry in any folder, and so no name.
+    pub const ROOT: Place = Place { folder: 0, name: Name::BLANK };
 }
 
-impl Entry {
-    pub fn is_directory(&self) -> bool {
-        self.metadata.is_dir()
-    }
+fn is_separator(byte: &u8) -> bool {
+    b"\\/".contains(byte)
+}
 
-    pub fn size(&self) -> u32 {
-        if self.is_directory() { 0 } else { self.metadata.len().try_into().unwrap_or(u32::MAX) }
-    }
-
-    pub fn stamp(&self) -> Stamp {
-        self.metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std()).into()
-    }
-
-    fn check_access(&self, writes: bool) -> Result<()> {
-        let forbidden = if writes { DIRECTORY | READ_ONLY } else { DIRECTORY };
-        if self.attributes & forbidden == 0 { Ok(()) } else { Err(DosError::AccessDenied) }
-    }
+/// What follows the drive and the directories in a path.
+pub(super) fn last_part(path: &[u8]) -> &[u8] {
+    let path = if let [_, b':', rest @ ..] = path { rest } else { path };
+    path.rsplit(is_separator).next().unwrap_or_default()
 }
 
 /// Names joined by backslashes.
@@ -92,7 +86,10 @@ impl Drive {
             current: Vec::new(),
             folders: Vec::new(),
             folder_numbers: FxHashMap::default(),
-            attributes: FxHashMap::default(),
+            name_count: 0,
+            notes: FxHashMap::default(),
+            growth: 0,
+            now: None,
             work: 0,
         })
     }
@@ -104,20 +101,13 @@ impl Drive {
             [] | [_, b':', ..] => return Err(DosError::PathNotFound),
             _ => text,
         };
-        let is_separator = |byte: &u8| b"\\/".contains(byte);
         let mut path =
             if text.first().is_some_and(is_separator) { Vec::new() } else { self.current.clone() };
-        let mut parts = text.split(is_separator).peekable();
-        while let Some(part) = parts.next() {
-            let bad_name = if parts.peek().is_some() {
-                DosError::PathNotFound
-            } else {
-                DosError::FileNotFound
-            };
+        for part in text.split(is_separator) {
             match part {
                 b"" | b"." => {}
                 b".." => drop(path.pop().ok_or(DosError::PathNotFound)?),
-                _ => path.push(Name::parse(part).ok_or(bad_name)?),
+                _ => path.push(Name::parse(part).ok_or(DosError::PathNotFound)?),
             }
         }
         Ok(path)
@@ -128,53 +118,67 @@ impl Drive {
         if path_text(path).len() > MAX_DIRECTORY {
             return Err(DosError::PathNotFound);
         }
-        let mut folder = self.number_folder(PathBuf::from("."));
+        let mut folder = self.number_folder(PathBuf::from("."))?;
         for &name in path {
             let entry = self.find(Place { folder, name }).ok().filter(Entry::is_directory);
-            folder = self.number_folder(entry.ok_or(DosError::PathNotFound)?.path);
+            folder = self.number_folder(entry.ok_or(DosError::PathNotFound)?.path)?;
         }
         Ok(folder)
     }
 
-    fn number_folder(&mut self, path: PathBuf) -> usize {
-        *self.folder_numbers.entry(path).or_insert_with_key(|path| {
-            self.folders.push(Folder::read(&self.root, path.clone()));
-            self.folders.len() - 1
-        })
+    fn number_folder(&mut self, path: PathBuf) -> Result<usize> {
+        if let Some(&number) = self.folder_numbers.get(&path) {
+            return Ok(number);
+        }
+        if self.folders.len() == MAX_FOLDERS || self.name_count > MAX_NAMES {
+            return Err(DosError::OutOfMemory);
+        }
+        let folder = Folder::read(&self.root, path.clone());
+        self.name_count += folder.names.len();
+        // The root is read only once, and what lies in it must not move the guest's clock.
+        if !self.folders.is_empty() {
+            self.work += folder.reading_steps();
+        }
+        self.folder_numbers.insert(path, self.folders.len());
+        self.folders.push(folder);
+        Ok(self.folders.len() - 1)
     }
 
     /// The place that a path means. Its folder exists.
     pub(super) fn place(&mut self, text: &[u8]) -> Result<Place> {
         let mut path = self.resolve(text)?;
-        let name = path.pop().filter(|_| !matches!(text.last(), Some(b'\\' | b'/' | b':')));
-        Ok(Place { folder: self.folder(&path)?, name: name.ok_or(DosError::PathNotFound)? })
+        let name = path.pop();
+        let folder = self.folder(&path)?;
+        match name {
+            None => Ok(Place::ROOT),
+            Some(_) if last_part(text).is_empty() => Err(DosError::PathNotFound),
+            Some(name) => Ok(Place { folder, name }),
+        }
+    }
+
+    /// As [`Drive::place`], for the functions to which a name that no file can have is not found.
+    pub(super) fn place_to_open(&mut self, text: &[u8]) -> Result<Place> {
+        let is_bad = match last_part(text) {
+            b"" => !text.iter().any(is_separator),
+            b"." | b".." => false,
+            name => Name::parse(name).is_none_or(|name| name.has_wildcard()),
+        };
+        if is_bad { Err(DosError::FileNotFound) } else { self.place(text) }
     }
 
     pub(super) fn find(&mut self, place: Place) -> Result<Entry> {
         self.work += ACCESS_STEPS;
         let folder = self.folders.get(place.folder).ok_or(DosError::PathNotFound)?;
-        let found = match place.name {
-            Name::DOT | Name::DOT_DOT if place.folder > 0 => self
-                .root
-                .metadata(&folder.path)
-                .ok()
-                .map(|metadata| (folder.path.clone(), metadata)),
-            // An FCB can hold any bytes at all.
-            name if name.has_wildcard() || Name::parse(&name.text()) != Some(name) => None,
-            name => folder.find(&self.root, name),
-        };
-        let (path, metadata) = found.ok_or(DosError::FileNotFound)?;
-        let is_dotted =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let usual =
-            if metadata.is_dir() { 0 } else { ARCHIVE } | if is_dotted { HIDDEN } else { 0 };
-        let fixed = if metadata.is_dir() {
-            DIRECTORY
+        let is_dots = place.folder > 0 && matches!(place.name, Name::DOT | Name::DOT_DOT);
+        let (path, metadata) = if is_dots || place == Place::ROOT {
+            (folder.path.clone(), self.root.metadata(&folder.path)?)
+        } else if place.name.is_valid() {
+            folder.find(&self.root, place.name).ok_or(DosError::FileNotFound)?
         } else {
-            u8::from(metadata.permissions().readonly()) * READ_ONLY
+            return Err(DosError::FileNotFound);
         };
-        let attributes = fixed | self.attributes.get(&path).unwrap_or(&usual);
-        Ok(Entry { path, metadata, name: place.name, attributes })
+        let note = self.notes.get(&path).cloned().unwrap_or_default();
+        Ok(Entry::new(place.name, path, metadata, &note))
     }
 
     /// The first match for a pattern at or after a position in its folder, which is moved past it.
@@ -190,13 +194,13 @@ impl Drive {
                 && entry.attributes & !attributes & (HIDDEN | SYSTEM | DIRECTORY) == 0
         };
         if !pattern.name.has_wildcard() {
-            let is_first = std::mem::replace(position, 1) == 0;
+            let is_first = std::mem::replace(position, 1) == 0 && pattern != Place::ROOT;
             return self.find(pattern).ok().filter(|entry| is_first && is_wanted(entry));
         }
         let folder = self.folders.get_mut(pattern.folder)?;
         if *position == 0 {
             folder.refresh(&self.root);
-            self.work += ACCESS_STEPS * (4 + folder.names.len() as u64 / 8);
+            self.work += folder.reading_steps();
         }
         loop {
             let name = match *position as usize {
@@ -214,133 +218,10 @@ impl Drive {
         }
     }
 
-    /// The host's path for a name that is free.
-    fn vacancy(&mut self, place: Place) -> Result<PathBuf> {
-        if Name::parse(&place.name.text()) != Some(place.name) || place.name.has_wildcard() {
-            return Err(DosError::PathNotFound);
-        }
-        let path = self
-            .folders
-            .get(place.folder)
-            .ok_or(DosError::PathNotFound)?
-            .path
-            .join(place.name.host_text());
-        // What the guest cannot see must not be replaced either.
-        if self.find(place).is_ok() || self.root.symlink_metadata(&path).is_ok() {
-            return Err(DosError::AccessDenied);
-        }
-        self.work += 4 * ACCESS_STEPS;
-        Ok(path)
-    }
-
-    pub(super) fn open_file(&mut self, place: Place, writes: bool) -> Result<File> {
-        let entry = self.find(place)?;
-        entry.check_access(writes)?;
-        self.open_path(&entry.path, OpenOptions::new().write(writes))
-    }
-
-    /// Creates a file, or empties the one that is there.
-    pub(super) fn create_file(&mut self, place: Place, attributes: u8) -> Result<File> {
-        if attributes & (VOLUME | DIRECTORY) != 0 {
-            return Err(DosError::AccessDenied);
-        }
-        let file = match self.find(place) {
-            Ok(entry) => {
-                entry.check_access(true)?;
-                self.open_path(&entry.path, OpenOptions::new().write(true).truncate(true))?
-            }
-            Err(_) => {
-                let path = self.vacancy(place)?;
-                self.open_path(&path, OpenOptions::new().write(true).create_new(true))?
-            }
-        };
-        self.set_attributes(place, attributes | ARCHIVE)?;
-        Ok(file)
-    }
-
-    fn open_path(&mut self, path: &Path, options: &mut OpenOptions) -> Result<File> {
-        self.work += ACCESS_STEPS;
-        Ok(File::new(self.root.open_with(path, options.read(true))?.into_std()))
-    }
-
-    pub(super) fn delete(&mut self, place: Place) -> Result<()> {
-        let entry = self.find(place)?;
-        entry.check_access(true)?;
-        self.attributes.remove(&entry.path);
-        Ok(self.root.remove_file(&entry.path)?)
-    }
-
-    pub(super) fn rename(&mut self, from: Place, to: Place) -> Result<()> {
-        let (entry, to_path) = (self.find(from)?, self.vacancy(to)?);
-        if entry.is_directory() && from.folder != to.folder {
-            return Err(DosError::AccessDenied);
-        }
-        self.root.rename(&entry.path, &self.root, &to_path)?;
-        self.attributes
-            .extend(self.attributes.get(&entry.path).map(|&attributes| (to_path, attributes)));
-        Ok(())
-    }
-
-    pub(super) fn set_attributes(&mut self, place: Place, attributes: u8) -> Result<()> {
-        let entry = self.find(place)?;
-        if attributes & !(READ_ONLY | HIDDEN | SYSTEM | ARCHIVE) != 0 {
-            return Err(DosError::AccessDenied);
-        }
-        if !entry.is_directory() && (attributes ^ entry.attributes) & READ_ONLY != 0 {
-            let permissions =
-                with_read_only(entry.metadata.permissions(), attributes & READ_ONLY != 0);
-            self.root.set_permissions(&entry.path, permissions)?;
-        }
-        self.attributes.insert(entry.path, attributes & !READ_ONLY);
-        Ok(())
-    }
-
-    pub(super) fn make_directory(&mut self, text: &[u8]) -> Result<()> {
-        if path_text(&self.resolve(text)?).len() > MAX_DIRECTORY {
-            return Err(DosError::PathNotFound);
-        }
-        let place = self.place(text)?;
-        let path = self.vacancy(place)?;
-        self.attributes.remove(&path);
-        Ok(self.root.create_dir(path)?)
-    }
-
-    pub(super) fn remove_directory(&mut self, text: &[u8]) -> Result<()> {
-        let path = self.resolve(text)?;
-        let folder = self.folder(&path)?;
-        match path.as_slice() {
-            [] => Err(DosError::AccessDenied),
-            path if path == self.current => Err(DosError::CurrentDirectory),
-            _ => Ok(self.root.remove_dir(&self.folders[folder].path)?),
-        }
-    }
-
     pub(super) fn change_directory(&mut self, text: &[u8]) -> Result<()> {
-        let path = self.resolve(text).or(Err(DosError::PathNotFound))?;
+        let path = self.resolve(text)?;
         self.folder(&path)?;
         self.current = path;
         Ok(())
     }
-
-    pub(in crate::pc) fn read_file(&mut self, name: &[u8], limit: u64) -> Result<Vec<u8>> {
-        let place = self.place(name)?;
-        self.open_file(place, false)?.read(limit)
-    }
-
-    pub(in crate::pc) fn write_file(&mut self, name: &[u8], bytes: &[u8]) -> Result<()> {
-        let place = self.place(name)?;
-        let written = self.create_file(place, 0)?.write(bytes)?;
-        if written == bytes.len() { Ok(()) } else { Err(DosError::AccessDenied) }
-    }
-}
-
-fn with_read_only(mut permissions: Permissions, read_only: bool) -> Permissions {
-    // On Unix, clearing the flag would let everyone write, and not only the owner.
-    #[cfg(unix)]
-    if !read_only {
-        use cap_std::fs::PermissionsExt;
-        return Permissions::from_mode(permissions.mode() | 0o200);
-    }
-    permissions.set_readonly(read_only);
-    permissions
 }

@@ -1,0 +1,89 @@
+//! Redirected standard input. Under DOS it is always a file, even behind a `|`, so a program may
+//! seek in it; the host's is a stream, so its start is kept.
+
+use std::io;
+
+use crate::pc::host::Host;
+use crate::pc::service::{Outcome, lacking};
+
+/// The length of the longest input in which a program can seek.
+const MAX_KEPT: usize = 4 << 20;
+
+#[derive(Default)]
+pub struct Input {
+    /// All that has been taken from the host, unless that is too much.
+    kept: Vec<u8>,
+    taken: u64,
+    pub position: u64,
+    /// The byte that was read last.
+    pub last: Option<u8>,
+}
+
+impl Input {
+    /// The next bytes. Empty only at the end.
+    pub fn peek<'a>(&'a self, host: &'a mut dyn Host) -> io::Result<&'a [u8]> {
+        if self.position == self.taken {
+            return host.peek();
+        }
+        Ok(self.kept.get(self.position as usize..).unwrap_or_default())
+    }
+
+    /// Whether the input has no bytes at all.
+    pub fn is_empty(&self, host: &mut dyn Host) -> io::Result<bool> {
+        Ok(self.taken == 0 && host.peek()?.is_empty())
+    }
+
+    /// Fills the request, unless input ends.
+    pub fn read(&mut self, host: &mut dyn Host, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let available = self.peek(host)?;
+            let count = available.len().min(length - bytes.len());
+            if count == 0 {
+                break;
+            }
+            bytes.extend(&available[..count]);
+            if self.position == self.taken {
+                self.keep(&bytes[bytes.len() - count..]);
+                host.consume(count);
+            }
+            self.position += count as u64;
+        }
+        self.last = bytes.last().copied().or(self.last);
+        Ok(bytes)
+    }
+
+    /// Takes all that the host has, and gives the input's length.
+    pub fn size(&mut self, host: &mut dyn Host) -> Outcome<u32> {
+        while self.is_whole() {
+            let available = host.peek()?;
+            let count = available.len();
+            if count == 0 {
+                return Ok(self.taken as u32);
+            }
+            self.keep(available);
+            host.consume(count);
+        }
+        lacking(format!("seeking in more than {} MB of standard input", MAX_KEPT >> 20))
+    }
+
+    pub fn seek(&mut self, host: &mut dyn Host, position: u32) -> Outcome {
+        let is_at_hand = self.is_whole() && u64::from(position) <= self.taken;
+        if !is_at_hand && u64::from(position) != self.position {
+            self.size(host)?;
+        }
+        self.position = position.into();
+        Ok(())
+    }
+
+    fn is_whole(&self) -> bool {
+        self.kept.len() as u64 == self.taken
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
+        self.taken += bytes.len() as u64;
+        if self.taken <= MAX_KEPT as u64 {
+            self.kept.extend(bytes);
+        }
+    }
+}
