@@ -73,7 +73,7 @@ fn writes_only_its_own_data_and_the_screen() -> Result<()> {
         data("SPELL", "SPELL + 9")?,
         data("SEED", "NUMBERS + ROLLS * 2")?,
         data("RAND_STATE", "RAND_STATE + 4")?,
-        data("TEXTBLIT_TALL", "TEXTBLIT_MASKS")?,
+        data("TEXTBLIT_FORM", "TEXTBLIT_SOLIDS")?,
         data("LINE", "LINE + 50")?,
         0x400..0x500, // the BIOS's data, which its timer and its video service keep
         0xB8000..0xBC000,

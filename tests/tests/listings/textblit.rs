@@ -24,8 +24,8 @@ fn check(program: &Program, texts: impl Iterator<Item = Text>) -> Result<()> {
     let junk: Vec<u8> = cases(VIDEO_SIZE, any::<u8>()).collect();
     let mut machine = program.machine()?;
     let font = [&machine.read(LOW_FONT, 0x400), &junk[..0x400]].concat();
-    let scratch = program.address("TEXTBLIT_TALL")?;
-    let scratch = linear(scratch, (program.address("TEXTBLIT_MASKS")? - scratch).into());
+    let scratch = program.address("TEXTBLIT_FORM")?;
+    let scratch = linear(scratch, (program.address("TEXTBLIT_SOLIDS")? - scratch).into());
     for text in texts {
         machine.reset().write(VIDEO, &junk);
         machine.write(HIGH_FONT, &font[0x400..]);
@@ -77,14 +77,19 @@ fn any_glyphs_and_changes_of_colour_match_the_model() -> Result<()> {
 }
 
 #[test]
-fn an_aligned_character_takes_at_most_1200_cycles() -> Result<()> {
+fn an_aligned_character_takes_at_most_1200_cycles_with_its_share_of_the_call() -> Result<()> {
     let program = build("dos/textblit.dbg")?;
     let mut machine = program.machine()?;
-    for (y, is_tall) in [(0, false), (1, false), (0, true), (1, true)] {
-        let bytes = [&[b'M'; 40][..], b"\0\0"].concat();
-        let line = Text { bytes, x: 0, y, colours: 0x12, is_tall };
-        let cycles = textblit(machine.reset(), &line)?.cycles;
-        assert!(cycles <= 40 * 1200, "{cycles} cycles for {line:?}");
+    // The shortest text that meets the figure, for each half of the font and each height.
+    let kinds = [(b'M', false, 4), (b'M', true, 5), (0xE1, false, 7), (0xE1, true, 25)];
+    for (glyph, is_tall, shortest) in kinds {
+        let places = cases(40, (0..=20_u16, 0..=184_u16, any::<u8>()));
+        for (length, (byte, y, colours)) in (shortest..=30).cycle().zip(places) {
+            let bytes = [vec![glyph; length], vec![0, 0]].concat();
+            let text = Text { bytes, x: byte * 4, y, colours, is_tall };
+            let cycles = textblit(machine.reset(), &text)?.cycles;
+            assert!(cycles <= length as u64 * 1200, "{cycles} cycles for {text:?}");
+        }
     }
     Ok(())
 }
