@@ -91,10 +91,15 @@ impl Game {
         self.call("SURVEY")
     }
 
-    /// Plays one frame with a key, given as the BIOS reports it, and returns the frame's cycles.
+    /// Makes a key, given as the BIOS reports it, the only one waiting.
+    pub fn press(&mut self, key: u16) {
+        self.machine.write(KEY_QUEUE, [0x1E, 0x20, key].map(u16::to_le_bytes).as_flattened());
+    }
+
+    /// Plays one frame, perhaps with a key, and returns the frame's cycles.
     pub fn frame(&mut self, key: Option<u16>) -> Result<u64> {
         if let Some(key) = key {
-            self.machine.write(KEY_QUEUE, [0x1E, 0x20, key].map(u16::to_le_bytes).as_flattened());
+            self.press(key);
         }
         let before = self.machine.cycles();
         self.machine.run_to("FRAME_DRAWN")?;

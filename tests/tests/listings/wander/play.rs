@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::game::Game;
-use super::player::{self, LEFT, RIGHT, play};
+use super::player::{JUMP, LEFT, RIGHT, STRIKE, UP, play};
 
 /// 65,536 counts of the timer, at four cycles each.
 const CYCLES_IN_A_TICK: u64 = 262_144;
@@ -42,32 +42,43 @@ fn the_busiest_frame_fits_in_a_tick() -> Result<()> {
     let mut game = Game::started("Labyrinth /L:9")?;
     let played = play(&mut game, |game| game.set("HEARTS", &[4]))?;
     let busiest = played.frames.iter().max();
-    println!("busiest frame {busiest:?}, slowest arrival {:?}", played.arrivals.iter().max());
+    let slowest = played.arrivals.iter().max();
+    let mean = played.arrivals.iter().sum::<u64>() / played.arrivals.len() as u64;
+    println!("busiest frame {busiest:?}, slowest arrival {slowest:?}, mean arrival {mean}");
     assert!(busiest.is_some_and(|cycles| *cycles < CYCLES_IN_A_TICK), "{busiest:?}");
-    assert!(played.arrivals.iter().all(|cycles| *cycles < 9 * CYCLES_IN_A_TICK));
+    assert!(slowest.is_some_and(|cycles| *cycles < 6 * CYCLES_IN_A_TICK), "{slowest:?}");
     Ok(())
 }
 
+/// The playing field as the screen has it, line after line.
+fn field(game: &Game) -> Vec<u8> {
+    let [top, height] = ["FIELD_TOP", "FIELD_HEIGHT"].map(|name| Game::constant(name) as u16);
+    let line = |y| game.machine.read((0xB800, y % 2 * 0x2000 + y / 2 * 80), 80);
+    (top..top + height).flat_map(line).collect()
+}
+
 /// Flicker is a pixel that is erased and then drawn again, so in a frame the screen may only ever
-/// be given what the finished frame has.
+/// be given what the finished frame has. The hero strikes across both edges and through them.
 #[test]
 fn the_screen_is_untouched_until_a_frame_is_complete() -> Result<()> {
     let mut game = Game::started("Hello")?;
     let stage = |game: &Game| {
         game.machine.read(Game::constant("STAGE") as u16, Game::constant("CANVAS_SIZE") as usize)
     };
-    for key in [RIGHT, player::JUMP, player::STRIKE, LEFT, LEFT, player::UP] {
-        game.frame(Some(key))?;
-        let last_frame = game.machine.screen();
-        game.machine.run_to("SHOW_PATCH")?;
-        assert!(game.machine.screen() == last_frame);
-        let composed = stage(&game);
-        game.frame(None)?;
-        assert!(stage(&game) == composed);
-
-        let patched = game.machine.screen();
-        game.call("SHOW_STAGE")?;
-        assert!(game.machine.screen() == patched, "the patches cover all that changed");
+    for (edge, outward) in [("X_MAX - STEP_X", RIGHT), ("X_MIN + STEP_X", LEFT)] {
+        let place = game.get("POSITION");
+        game.set("HERO + HIT_X", &Game::constant(edge).to_le_bytes());
+        for key in [outward, STRIKE, JUMP, UP, outward, UP, UP] {
+            let last_frame = field(&game);
+            game.press(key);
+            game.machine.run_to("SHOW_PATCH")?;
+            assert!(field(&game) == last_frame);
+            let composed = stage(&game);
+            game.frame(None)?;
+            assert!(stage(&game) == composed);
+            assert!(field(&game) == composed, "the patches cover all that changed");
+        }
+        assert_ne!(game.get("POSITION"), place);
     }
     Ok(())
 }
