@@ -1,7 +1,5 @@
 //! DEBUG's commands.
 
-use nom::Parser as _;
-
 use crate::expr::Expr;
 
 /// A line typed at DEBUG's `-` prompt.

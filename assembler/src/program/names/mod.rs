@@ -5,7 +5,7 @@ mod order;
 
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::expr::{Expr, Node};
@@ -17,6 +17,8 @@ pub struct Names {
     pub symbols: Vec<Symbol>,
     /// The last symbol of each name. The others follow by [`Symbol::namesake`].
     by_name: FxHashMap<Box<str>, u32>,
+    /// Each included file, with each file that it has an `#include` for.
+    pub(super) needs: FxHashSet<(u32, u32)>,
     /// The `#define`s, each after those that it uses.
     pub evaluation_order: Vec<u32>,
 }
@@ -92,7 +94,15 @@ impl Names {
         match (self.namesakes(last).find(|id| self[*id].file == file), self[last].namesake) {
             (Some(own), _) => Ok(own),
             (None, None) => Ok(last),
-            (None, Some(other)) => Err(Unresolved::Ambiguous(other, last)),
+            // A library routine must not break because its user has chosen one of the same names.
+            (None, Some(other)) => {
+                let mut needed =
+                    self.namesakes(last).filter(|id| self.needs.contains(&(file, self[*id].file)));
+                needed
+                    .next()
+                    .filter(|_| needed.next().is_none())
+                    .ok_or(Unresolved::Ambiguous(other, last))
+            }
         }
     }
 

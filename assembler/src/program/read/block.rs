@@ -119,7 +119,10 @@ impl FileReader<'_, '_> {
                 Code::Include(name) => {
                     // A label on this line is for the first byte of the file.
                     self.push_statement(Kind::Nothing, span, Span::default(), false);
-                    return self.reader.include(&name, span, self.source).map(|()| Kind::Nothing);
+                    return self
+                        .reader
+                        .include(&name, span, (self.file, self.source))
+                        .map(|()| Kind::Nothing);
                 }
             },
         };

@@ -8,7 +8,7 @@ mod shown;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use self::lines::FileReader;
 use super::{File, Kind, Program, Statement};
@@ -48,7 +48,7 @@ pub fn read(
         program,
         report,
         includes,
-        seen: FxHashSet::default(),
+        seen: FxHashMap::default(),
         detail,
         text_len: 0,
         writes: 0,
@@ -57,7 +57,7 @@ pub fn read(
     };
     let listings: Vec<_> = listings
         .into_iter()
-        .filter(|listing| reader.seen.insert(listing.identity().to_owned()))
+        .filter(|listing| reader.seen.insert(listing.identity().to_owned(), None).is_none())
         .collect();
     for listing in listings {
         reader.file(listing, None);
@@ -74,7 +74,8 @@ struct Reader<'a> {
     program: Program,
     report: &'a mut Report,
     includes: &'a mut dyn Includes,
-    seen: FxHashSet<String>,
+    /// Each file by its identity, with its index once it has been reached.
+    seen: FxHashMap<String, Option<u32>>,
     detail: Detail,
     text_len: usize,
     writes: usize,
@@ -135,6 +136,7 @@ impl Reader<'_> {
         }
         let position = self.program.sources.add(source.clone());
         let (id, first) = (self.program.files.len(), self.program.statements.len());
+        self.seen.insert(source.identity().to_owned(), Some(id as u32));
         let is_included = included_at.is_some();
         self.program.files.push(File {
             is_included,
@@ -163,13 +165,19 @@ impl Reader<'_> {
         &mut self,
         name: &str,
         span: Span,
-        includer: &Source,
+        (file, includer): (u32, &Source),
     ) -> Result<(), Box<Diagnostic>> {
         let source = self.includes.load(name, includer).map_err(|reason| {
             self.program.lacks_a_file = true;
             Diagnostic::error(span, reason)
         })?;
-        match self.seen.insert(source.identity().to_owned()) {
+        let known = self.seen.get(source.identity()).copied();
+        let needed = known.unwrap_or(Some(self.program.files.len() as u32));
+        self.program
+            .names
+            .needs
+            .extend(needed.filter(|_| self.depth > 0).map(|needed| (file, needed)));
+        match known.is_none() {
             false => {}
             true if self.depth == MAX_DEPTH => self.give_up(Diagnostic::error(
                 span,

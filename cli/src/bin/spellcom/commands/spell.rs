@@ -16,7 +16,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     files::print(format!(
         "Wrote SPELL.COM, {} bytes.\n\n\
          Run it here:      {command} run SPELL.COM Hello\n\
-         Or in DOSBox:     dosbox . -c \"SPELL Hello\"\n\
+         Or in DOSBox:     dosbox -c \"mount c .\" -c c: -c \"SPELL Hello\"\n\
          See what else:    {command} --help\n",
         program.bytes().len()
     ))?;

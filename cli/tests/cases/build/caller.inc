@@ -1,0 +1,2 @@
+call TWICE
+#include "rival.inc"
