@@ -34,7 +34,7 @@ fn long_programs_print_their_recorded_output() {
 
 #[test]
 fn bad_programs_get_one_message() {
-    let cases: [(&[u8], i32, &str); 11] = [
+    let cases: [(&[u8], i32, &str); 13] = [
         (b"\xEB\xFE", 124, "step limit reached at 0800:0100 (EB FE: JMP 0100); raise --max-steps"),
         (b"\xF4\xEB\xFD", 124, "step limit reached at 0800:0100 (F4: HLT); raise --max-steps"),
         (b"\xF6\xF0", 125, "divide error at 0800:0100 (F6 F0: DIV AL)"),
@@ -55,6 +55,8 @@ fn bad_programs_get_one_message() {
             "waiting for a key after input has ended at 0800:0102 (CD 21: INT 21); type keys with --keys",
         ),
         (b"\xFA\xF4", 125, "HLT with interrupts off at 0800:0101 (F4: HLT)"),
+        (b"\xCD\x60", 125, "INT 60h has no handler at 0800:0100 (CD 60: INT 60)"),
+        (b"\xEA\0\0\0\0", 125, "a jump through a null pointer ended at 0000:0000[..]"),
         (b"MZ", 125, "cannot run T.COM: the program is an EXE[..]"),
         (b"", 125, "cannot run T.COM: the program is empty"),
         (&[0x90; 0xFF01], 125, "cannot run T.COM: the program is too large[..]"),

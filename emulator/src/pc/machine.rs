@@ -88,6 +88,7 @@ impl Pc {
         dos::start_process(&mut self.cpu, name, tail, self.tail_filler);
         self.cpu.write_bytes(self.cpu.position(), program);
         self.waiting = None;
+        self.bios.alarm = None;
         Ok(())
     }
 

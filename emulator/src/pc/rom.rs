@@ -15,6 +15,10 @@ pub const AFTER_CONTROL_C: u16 = 0x100;
 pub const CALL_5: u16 = 0x101;
 pub const UPPER_CASE: u16 = 0x102;
 const SERVICE_COUNT: u16 = 0x103;
+/// Stands for a service at 0000:0000, where a null pointer leads.
+pub const NOWHERE: u16 = SERVICE_COUNT;
+/// The vectors that are left to programs. They are null, by which a program tells that one is free.
+const FREE_VECTORS: Range<u8> = 0x60..0x68;
 
 /// INT 23h, placed so that its handler returns to [`AFTER_CONTROL_C`].
 pub const CALL_CONTROL_C: Address = at(0xF110);
@@ -25,8 +29,9 @@ pub const CONFIGURATION: Address = at(0xF130);
 pub const WHOLE_FONT: Address = at(0xF200);
 pub const UPPER_FONT: Address = at(0xF600);
 const LOWER_FONT: Address = at(0xFA6E);
-/// Room for the font at 14 or 16 lines, which is made when a program asks for it.
-pub const TALL_FONTS: [Address; 2] = [at(0xD000), at(0xE000)];
+/// Room among the adapters' ROMs for the font at 14 or 16 lines, which is made when asked for.
+pub const TALL_FONTS: [Address; 2] =
+    [Address { segment: 0xC000, offset: 0x8000 }, Address { segment: 0xC000, offset: 0x9000 }];
 
 const IRET: u8 = 0xCF;
 const MODEL_XT: u8 = 0xFE;
@@ -38,7 +43,7 @@ pub const fn entry(service: u16) -> Address {
 
 /// The service whose entry is at a linear address in the service area.
 pub fn service_at(linear: u32) -> u16 {
-    (linear - entry(0).linear()) as u16
+    linear.checked_sub(entry(0).linear()).map_or(NOWHERE, |service| service as u16)
 }
 
 pub fn is_entry(at: Address) -> bool {
@@ -82,10 +87,11 @@ pub fn is_hooked(cpu: &Cpu, number: u8) -> bool {
     vector(cpu, number) != entry(number.into())
 }
 
-/// Points every vector at its service.
+/// Points the vectors at their services.
 pub fn reset_vectors(cpu: &mut Cpu) {
     let table: [_; 256] = std::array::from_fn(|number| pointer(entry(number as u16)));
     cpu.write_bytes(slot(0), table.as_flattened());
+    FREE_VECTORS.for_each(|vector| set_vector(cpu, vector, Address::new(0, 0)));
     set_vector(cpu, 0x1F, UPPER_FONT);
     set_vector(cpu, 0x43, WHOLE_FONT);
     // As in DOS, the CP/M entry at PSP:0005 leads to a jump in the place of vector 30h.
@@ -107,4 +113,5 @@ pub fn install(cpu: &mut Cpu) {
     cpu.declare_set(extent());
     cpu.protect(extent());
     cpu.set_service_area(service_area());
+    cpu.add_service_area(0..1);
 }

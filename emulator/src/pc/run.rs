@@ -9,7 +9,7 @@ use super::hardware::pic::{KEYBOARD_IRQ, TIMER_IRQ};
 use super::host::Host;
 use super::machine::Pc;
 use super::rom;
-use super::service::{Call, Detour, Wait};
+use super::service::{Call, Detour, Wait, caller, direct_vector};
 use super::stop::{Cause, Fault, Stop};
 use crate::cpu::{Address, Exit, Flags};
 
@@ -254,28 +254,32 @@ impl Pc {
     /// Gives the instruction that called the service at CS:IP. If it did so directly, undoes the
     /// call, so that the registers are the program's own and another run tries it again.
     fn back_out(&mut self) -> Address {
-        let service = rom::service_at(self.cpu.position().linear());
-        let (caller, raiser) = (self.caller(), self.cpu.last_instruction());
-        let is_direct = self.cpu.read_word(caller).to_be_bytes() == [service as u8, 0xCD];
-        if is_direct || matches!(service, 0x00 | 0x05) {
-            let at = if is_direct { caller } else { raiser };
-            self.cpu.return_from_interrupt();
-            self.cpu.jump(at);
-            return at;
-        }
-        if service == 0x19 { self.cpu.position() } else { raiser }
+        let at = match rom::service_at(self.cpu.position().linear()) {
+            _ if direct_vector(&self.cpu).is_some() => caller(&self.cpu),
+            // A division and BOUND call these without an INT.
+            0x00 | 0x05 => self.cpu.last_instruction(),
+            0x19 | rom::NOWHERE => return self.cpu.position(),
+            _ => return self.cpu.last_instruction(),
+        };
+        self.cpu.return_from_interrupt();
+        self.cpu.jump(at);
+        at
     }
 
-    /// Where the INT is, if one pushed the frame on top of the stack.
-    fn caller(&self) -> Address {
-        super::service::return_address(&self.cpu).add(0xFFFE)
+    /// If the program is waiting inside a service that it called with INT, puts it back on that INT
+    /// with its own registers, for a debugger to show. Running on calls the service again.
+    pub fn leave_service(&mut self) {
+        if rom::is_entry(self.cpu.position()) && direct_vector(&self.cpu).is_some() {
+            self.waiting = None;
+            self.back_out();
+        }
     }
 
     /// The instruction that the program is at: CS:IP, or its INT if it is inside a service.
     pub fn position(&self) -> Address {
         match self.waiting {
             Some(Wait::Interrupt(at)) => at,
-            _ if rom::is_entry(self.cpu.position()) => self.caller(),
+            _ if rom::is_entry(self.cpu.position()) => caller(&self.cpu),
             _ => self.cpu.position(),
         }
     }

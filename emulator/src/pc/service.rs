@@ -63,8 +63,21 @@ pub fn lacking<T>(name: impl Into<String>) -> Outcome<T> {
     Err(Detour::Fault(Cause::Lacking(name.into())))
 }
 
+/// Where the INT is, if one pushed the frame on top of the stack.
+pub fn caller(cpu: &Cpu) -> Address {
+    return_address(cpu).add(0xFFFE)
+}
+
+/// The number of the INT that led straight to the service at CS:IP, if one did.
+pub fn direct_vector(cpu: &Cpu) -> Option<u8> {
+    let [opcode, vector] = cpu.read_word(caller(cpu)).to_le_bytes();
+    let leads_here = rom::service_at(cpu.position().linear()) == vector.into()
+        || rom::vector(cpu, vector) == cpu.position();
+    (opcode == 0xCD && leads_here).then_some(vector)
+}
+
 /// Where the service at CS:IP will return to.
-pub fn return_address(cpu: &Cpu) -> Address {
+fn return_address(cpu: &Cpu) -> Address {
     rom::read_pointer(cpu, frame(cpu))
 }
 
@@ -90,6 +103,9 @@ impl Call<'_> {
             0x05 if return_address(self.cpu) == self.cpu.last_instruction() => {
                 Err(Detour::Fault(Cause::BoundExceeded))
             }
+            rom::NOWHERE => Err(Detour::Fault(
+                direct_vector(self.cpu).map_or(Cause::NullPointer, Cause::NoHandler),
+            )),
             0x01..=0x1C => self.bios_service(service as u8),
             0x20..=0x2F | 0x33 | rom::AFTER_CONTROL_C.. => self.dos_service(service),
             _ => Err(Detour::Fault(Cause::NoHandler(service as u8))),

@@ -55,6 +55,9 @@ pub enum Cause {
     /// An interrupt that belongs to neither DOS nor the BIOS, and that the program has not hooked.
     #[error("INT {0:02X}h has no handler")]
     NoHandler(u8),
+    /// The program arrived at 0000:0000, where the vectors are, and not by an INT.
+    #[error("a jump through a null pointer ended")]
+    NullPointer,
     /// The program waits for a key and none is left. Type one and run again to go on.
     #[error("waiting for a key after input has ended")]
     NoKey,

@@ -92,3 +92,13 @@ fn junk_follows_the_tail_only_when_asked_for() {
     assert_eq!(rest(false), [0; 0x7C]);
     assert!(rest(true)[0].is_ascii_alphabetic() && !rest(true).contains(&0));
 }
+
+#[test]
+fn a_wait_can_be_left_for_its_int() {
+    // MOV AH,0; INT 16
+    let (mut pc, mut host) = start(&[0xB4, 0, 0xCD, 0x16]);
+    pc.attend_keyboard(true);
+    assert_eq!(pc.run(&mut host, 1000), Stop::Limit);
+    pc.leave_service();
+    assert_eq!((pc.cpu().position(), pc.cpu().word(Reg16::SP)), (at(0x102), 0xFFFE));
+}

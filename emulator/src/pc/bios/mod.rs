@@ -25,7 +25,7 @@ const EQUIPMENT: u16 = 0x0021;
 pub struct Bios {
     pub video: Video,
     /// When the wait of INT 15h function 86h ends.
-    alarm: Option<u64>,
+    pub alarm: Option<u64>,
     /// The instruction count at the last poll that found no key.
     last_poll: u64,
 }

@@ -10,6 +10,8 @@ use crate::pc::service::{Call, Outcome};
 
 /// The longest path, with its NUL.
 const MAX_PATH: usize = 128;
+/// The steps that each character of a path counts for.
+const PARSING_STEPS: u64 = 8;
 const DEVICE_ATTRIBUTE: u8 = 0x40;
 
 /// A search in progress. All of it lives in the guest's memory, so any number can go on at once.
@@ -52,9 +54,10 @@ impl Search {
 
 impl Call<'_> {
     pub(super) fn path(&mut self, segment: Reg16, offset: Reg16) -> Outcome<Vec<u8>> {
-        Ok(self
-            .terminated(self.pointer(segment, offset)?, 0, MAX_PATH)?
-            .ok_or(DosError::PathNotFound)?)
+        let path = self.terminated(self.pointer(segment, offset)?, 0, MAX_PATH)?;
+        let path = path.ok_or(DosError::PathNotFound)?;
+        self.hardware.clock.charge(path.len() as u64 * PARSING_STEPS);
+        Ok(path)
     }
 
     /// Does something with the path at DS:DX.

@@ -1,4 +1,4 @@
-; The environment's end, the last-fit strategy, and a block that is none.
+; The environment's end, the last-fit strategy, a block that is none, and a free vector.
 %include "probe.inc"
 
         mov es, [2Ch]
@@ -26,4 +26,6 @@ skip:   inc di
         status "free inside a block"
         dos 4A00h
         status "resize inside a block"
+        dos 3560h
+        showw "segment of the free vector 60", es
         dos 4C00h

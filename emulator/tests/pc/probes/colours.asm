@@ -1,4 +1,4 @@
-; The CGA's palettes, the DAC, the colour of text in modes 5 and 6, and pixels past the edge.
+; The CGA's palettes, the DAC, the colour of text in modes 5 and 6, pixels past the edge, a font.
 %include "probe.inc"
 
 %macro block 1                  ; a solid character in a colour, at the top left
@@ -35,6 +35,9 @@
         video 1017h
         dump "colour 200", buffer, 3
         video 0003h
+        mov bh, 6
+        video 1130h
+        showb "a line of the tall solid block", [es:bp+0DBh*16+15]
         dos 4C00h
 
 section .bss

@@ -35,6 +35,17 @@
         pop ds
         pop es
         text "in the next segment", 0, 2
+        push ds
+        set_es 0F000h
+        mov al, [es:0FFFEh]
+        push ax
+        push es
+        pop ds
+        read 0FFFEh, 1
+        pop ax
+        pop ds
+        cmp al, [es:0FFFEh]
+        yes_if e, "a read leaves ROM alone"
         mov bx, 1
         seek 1, 0
         result "printed so far"

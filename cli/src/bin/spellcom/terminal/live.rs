@@ -6,7 +6,7 @@ use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::queue;
 use crossterm::style::{Color, Colors, Print, ResetColor, SetColors};
 use crossterm::terminal::{self, Clear, ClearType};
-use spellcom_emulator::pc::{Picture, Rgb, Screen, cp437};
+use spellcom_emulator::pc::{Cell, Picture, Rgb, Screen, cp437};
 
 /// Indexed by the lit quarters, as bits from the top left.
 const QUADRANTS: [char; 16] =
@@ -103,7 +103,7 @@ fn write_tiles(tiles: &[Tile], out: &mut impl Write) -> io::Result<()> {
 fn tiles(screen: &Screen, (width, height): Size) -> Vec<Vec<Tile>> {
     let palette = screen.palette();
     if let Some(rows) = screen.cells() {
-        let tile = |cell: &spellcom_emulator::pc::Cell| Tile {
+        let tile = |cell: &Cell| Tile {
             symbol: cp437::symbol(cell.character),
             ink: palette[usize::from(cell.foreground)],
             paper: palette[usize::from(cell.background)],

@@ -64,6 +64,10 @@ impl Session {
             None => self.run_in_real_time(pc, limit.unwrap_or(u64::MAX)),
         });
         let was_interrupted = matches!(ending, Ok(Ending::Signal(_)));
+        if self.is_debugging && matches!(ending, Ok(Ending::Signal(_) | Ending::Stop(Stop::Limit)))
+        {
+            pc.leave_service();
+        }
         let finished = self.streams.finish((!was_interrupted).then_some(pc));
         ending.and_then(|ending| finished.map(|()| ending)).unwrap_or_else(|error| {
             Ending::Stop(Stop::Fault(Fault { at: pc.position(), cause: Cause::Host(error.kind()) }))

@@ -1,17 +1,16 @@
 //! INT 10h, for modes 0 to 6 and 13h.
 
 mod colours;
+mod fonts;
 mod page;
 mod teletype;
 
 use self::page::{Page, ROWS, Spot, Window};
 use super::data;
 use crate::cpu::Reg8::{AH, AL, BH, BL, CH, CL, DH, DL};
-use crate::cpu::Reg16::{AX, BP, BX, CX, DX, ES};
+use crate::cpu::Reg16::{AX, BX, CX, DX};
 use crate::cpu::{Address, Cpu};
-use crate::pc::font::FONT;
 use crate::pc::hardware::display::{CURSOR_ADDRESS, CURSOR_SHAPE, Display, Layout, START_ADDRESS};
-use crate::pc::rom;
 use crate::pc::screen::Screen;
 use crate::pc::service::{Call, Outcome, lacking};
 
@@ -231,45 +230,5 @@ impl Call<'_> {
             self.write_cell(page, cell, character, colour, recolour);
         }
         Ok(())
-    }
-
-    /// Function 11h.
-    fn font_service(&mut self) -> Outcome {
-        match self.byte(AL)? {
-            // These choose the font that the mode has already.
-            0x03 | 0x04 | 0x14 => {}
-            0x20 => {
-                let font = self.pointer(ES, BP)?;
-                rom::set_vector(self.cpu, 0x1F, font);
-            }
-            0x21 if self.word(CX)? == 8 => {
-                let font = self.pointer(ES, BP)?;
-                rom::set_vector(self.cpu, 0x43, font);
-            }
-            0x23 => rom::set_vector(self.cpu, 0x43, rom::WHOLE_FONT),
-            0x30 => {
-                let font = match self.byte(BH)? {
-                    0 => rom::vector(self.cpu, 0x1F),
-                    1 => rom::vector(self.cpu, 0x43),
-                    2 | 5 => self.stretch_font(rom::TALL_FONTS[0], 14),
-                    3 => rom::WHOLE_FONT,
-                    4 => rom::UPPER_FONT,
-                    _ => self.stretch_font(rom::TALL_FONTS[1], 16),
-                };
-                self.set_pointer(ES, BP, font);
-                self.cpu.set_word(CX, self.cpu.read_word(data::CHARACTER_HEIGHT));
-                self.cpu.set_byte(DL, self.cpu.read_byte(data::LAST_ROW));
-            }
-            _ => return self.lacking_function(0x10, "loading a font, or more than 25 rows"),
-        }
-        Ok(())
-    }
-
-    fn stretch_font(&mut self, at: Address, height: usize) -> Address {
-        let rows: Vec<u8> =
-            FONT.iter().flat_map(|glyph| (0..height).map(move |y| glyph[y * 8 / height])).collect();
-        self.cpu.write_bytes(at, &rows);
-        self.charge_bytes(rows.len());
-        at
     }
 }
