@@ -7,11 +7,24 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-/// Prints `ready`, hooks the keyboard and moves the cursor, so that the run takes the whole
-/// terminal, and then loops with interrupts off.
+/// Hooks the keyboard and moves the cursor, so that the run takes the whole terminal; prints
+/// `ready`; and loops with interrupts off.
 const ENDLESS: &str = "a 100
 MOV AX,2509\nINT 21\nMOV AH,2\nMOV DX,0500\nINT 10
 MOV AH,9\nMOV DX,TEXT\nINT 21\nCLI\nJMP $\nTEXT: DB 'ready$'\n";
+
+/// Works until a key is in the BIOS's buffer, and then prints.
+const BUSY: &str = "a 100
+MOV AH,1\nINT 16\nPUSH DS\nMOV AX,40\nMOV DS,AX\nAGAIN: MOV AX,[1A]\nCMP AX,[1C]\nJZ AGAIN
+POP DS\nMOV AH,9\nMOV DX,TEXT\nINT 21\nRET\nTEXT: DB 'done$'\n";
+
+/// Whether something comes true within half a minute.
+fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
+    (0..600).any(|_| {
+        sleep(Duration::from_millis(50));
+        is_true()
+    })
+}
 
 /// A tmux server of its own, with one run of spellcom between two looks at the terminal's modes.
 struct Pane(TempDir);
@@ -20,9 +33,10 @@ impl Pane {
     fn run(arguments: &str) -> Pane {
         let pane = Pane(tempfile::tempdir().unwrap());
         fs::write(pane.0.path().join("endless.dbg"), ENDLESS).unwrap();
-        // The trap lets the shell outlive a Ctrl-C that arrives as a signal.
+        fs::write(pane.0.path().join("busy.dbg"), BUSY).unwrap();
+        // The trap lets the shell outlive the run, whatever ends that.
         let script = format!(
-            r#"trap : INT; echo before; stty -a >before; "$0" >/dev/null 2>&1
+            r#"trap : INT HUP; echo before; stty -a >before; "$0" >/dev/null 2>&1
             sh -c 'echo $$ >pid; exec "$0" run {arguments}' "$0"
             status=$?; stty -a >after; echo "status $status"; exec cat"#
         );
@@ -46,14 +60,12 @@ impl Pane {
 
     fn wait_for(&self, is_ready: impl Fn(&str) -> bool) -> String {
         let mut screen = String::new();
-        for _ in 0..600 {
+        let has_come = eventually(|| {
             screen = self.tmux(&["capture-pane", "-p"]);
-            if is_ready(&screen) {
-                return screen;
-            }
-            sleep(Duration::from_millis(50));
-        }
-        panic!("the pane shows:\n{screen}");
+            is_ready(&screen)
+        });
+        assert!(has_come, "the pane shows:\n{screen}");
+        screen
     }
 
     /// Whether the alternate screen is on, the cursor shows, and lines wrap.
@@ -63,6 +75,12 @@ impl Pane {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Sends a signal to the run. `false` if it has ended.
+    fn signal(&self, name: &str) -> bool {
+        let kill = format!("kill -{name} {}", self.read("pid"));
+        Command::new("sh").args(["-c", &kill]).output().unwrap().status.success()
     }
 
     fn assert_restored_with(&self, status: u8) {
@@ -106,8 +124,26 @@ fn a_signal_restores_the_terminal() {
     for (signal, status) in [("HUP", 129), ("TERM", 143)] {
         let pane = Pane::run("endless.dbg");
         pane.wait_for(|screen| screen.contains("ready"));
-        let kill = format!("kill -{signal} {}", pane.read("pid"));
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(pane.signal(signal));
         pane.assert_restored_with(status);
     }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn closing_the_terminal_ends_the_run() {
+    let pane = Pane::run("endless.dbg");
+    pane.wait_for(|screen| screen.contains("ready"));
+    pane.tmux(&["kill-server"]);
+    let has_ended = eventually(|| !pane.signal("0"));
+    assert!(has_ended || !pane.signal("KILL"));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn progress_gives_way_to_output() {
+    let pane = Pane::run("busy.dbg");
+    pane.wait_for(|screen| screen.contains("million steps"));
+    pane.tmux(&["send-keys", "x"]);
+    pane.wait_for(|screen| screen.starts_with("before\ndone\nstatus 0\n"));
 }

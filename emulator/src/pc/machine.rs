@@ -179,6 +179,11 @@ impl Pc {
         self.hardware.clock.steps(self.cpu.steps())
     }
 
+    /// Those of [`Pc::steps`] that passed in waiting, for a key or for time.
+    pub fn steps_waited(&self) -> u64 {
+        self.hardware.clock.waited
+    }
+
     /// How long the machine has been on, by its own clock.
     pub fn elapsed(&self) -> Duration {
         self.hardware.clock.elapsed(self.cpu.steps())

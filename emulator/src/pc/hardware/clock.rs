@@ -19,7 +19,7 @@ pub struct Clock {
     /// Instructions that stand for the work of services.
     charged: u64,
     /// Beats skipped while the guest waited.
-    waited: u64,
+    pub waited: u64,
     /// A beat holds 2 to the power of this many instructions.
     turbo: u32,
     /// The work and the time at which `turbo` was last set.

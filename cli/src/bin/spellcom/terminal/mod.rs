@@ -15,7 +15,6 @@ use std::time::{Duration, Instant, SystemTime};
 
 use spellcom_emulator::pc::{Cause, Fault, Host, Pc, Stop, Stream};
 
-use self::progress::Progress;
 use self::streams::Streams;
 use crate::guest::DEFAULT_LIMIT;
 
@@ -23,7 +22,6 @@ const BATCH_SLICE: u64 = 20_000_000;
 const WATCHED_STRIDE: u64 = 20_000;
 const REAL_TIME_SLICE: Duration = Duration::from_millis(8);
 const FRAME: Duration = Duration::from_millis(30);
-const PROGRESS_DELAY: Duration = Duration::from_secs(2);
 /// Speeds, in doublings of an 8088's: that of a 386, which mode 13h's programs expect, and one
 /// beyond any host.
 const VGA_TURBO: u32 = 4;
@@ -81,7 +79,7 @@ impl Session {
             return Ok(None);
         }
         let limit = limit.unwrap_or(pc.steps() + DEFAULT_LIMIT);
-        let (started, mut next_report) = (Instant::now(), Instant::now() + FRAME);
+        let mut next_report = Instant::now();
         // Waiting for someone to type passes in no time, so it has to be noticed early.
         let steps =
             if self.streams.is_console(Stream::Input) { BATCH_SLICE / 1000 } else { BATCH_SLICE };
@@ -89,17 +87,11 @@ impl Session {
             if let Some(stop) = self.slice(pc, limit, steps, None) {
                 return Ok(Some(Ending::Stop(stop)));
             }
-            if next_report > Instant::now() {
-                continue;
-            }
-            next_report = Instant::now() + FRAME;
-            self.streams.flush()?;
-            if started.elapsed() > PROGRESS_DELAY {
-                self.streams.progress = None;
-                self.streams.progress = Progress::show(pc.steps());
+            if Instant::now() >= next_report {
+                next_report = Instant::now() + FRAME;
+                self.streams.report(pc)?;
             }
         }
-        self.streams.progress = None;
         Ok(None)
     }
 
@@ -128,7 +120,7 @@ impl Session {
                     screen.map(|screen| if screen.palette().len() > 16 { VGA_TURBO } else { 0 });
                 next_frame = Instant::now() + FRAME;
             }
-            self.streams.flush()?;
+            self.streams.report(pc)?;
             // A program that only prints gets all the speed that fits between its timer's ticks.
             due += REAL_TIME_SLICE;
             let now = Instant::now();

@@ -1,9 +1,11 @@
 //! The terminal's raw mode and alternate screen, and giving both back however the process ends.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+use std::{process, thread};
 
 use crossterm::cursor::Show;
 use crossterm::execute;
@@ -18,6 +20,8 @@ use signal_hook::flag;
 const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
 #[cfg(not(unix))]
 const HANG_UP: &[i32] = &[];
+/// The status that a shell gives to a process that SIGHUP ended.
+const HUNG_UP: i32 = 129;
 
 static HAS_KEYBOARD: AtomicBool = AtomicBool::new(false);
 static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
@@ -35,6 +39,7 @@ pub fn guard() -> io::Result<()> {
             restore().ok();
             report(panic);
         }));
+        thread::Builder::new().spawn(end_with_the_terminal)?;
         for &signal in TERM_SIGNALS.iter().chain(HANG_UP) {
             flag::register_conditional_default(signal, SIGNALS_KILL.clone())?;
             flag::register(signal, SIGNALS_KILL.clone())?;
@@ -42,6 +47,14 @@ pub fn guard() -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Reading keys from a terminal that has been closed never returns, so no signal would be seen.
+fn end_with_the_terminal() {
+    while !has_keyboard() || io::stdin().is_terminal() {
+        thread::sleep(Duration::from_millis(250));
+    }
+    process::exit(HUNG_UP);
 }
 
 /// The signal that has asked for the end, if any.

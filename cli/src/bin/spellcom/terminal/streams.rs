@@ -18,7 +18,9 @@ pub struct Streams {
     terminals: [bool; 3],
     is_in_mid_line: bool,
     live: Option<Live>,
-    pub progress: Option<Progress>,
+    progress: Progress,
+    /// [`Pc::steps_waited`] at the last report.
+    steps_waited: u64,
 }
 
 impl Streams {
@@ -35,12 +37,34 @@ impl Streams {
             ],
             is_in_mid_line: false,
             live: None,
-            progress: None,
+            progress: Progress::default(),
+            steps_waited: 0,
         }
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
+    }
+
+    /// Sends what has been printed, and shows progress if the program is busy and a line is free.
+    pub fn report(&mut self, pc: &Pc) -> io::Result<()> {
+        self.flush()?;
+        let has_waited =
+            std::mem::replace(&mut self.steps_waited, pc.steps_waited()) != pc.steps_waited();
+        if has_waited && self.is_console(Stream::Input) || self.is_live() || self.is_in_mid_line {
+            self.progress.clear();
+        } else {
+            self.progress.advance(pc.steps());
+        }
+        Ok(())
+    }
+
+    /// Makes way for text that is about to reach the terminal.
+    fn before_text(&mut self, text: &[u8]) {
+        self.progress.clear();
+        if let Some(&last) = text.iter().rfind(|&&byte| byte != b'\r') {
+            self.is_in_mid_line = last != b'\n';
+        }
     }
 
     pub fn is_live(&self) -> bool {
@@ -53,6 +77,7 @@ impl Streams {
             return self.end_live().map(|()| None);
         }
         if self.live.is_none() {
+            self.progress.clear();
             self.flush()?;
             modes::take_screen()?;
         }
@@ -71,7 +96,7 @@ impl Streams {
 
     /// Restores the terminal. As under DOS, what a `finished` program drew last stays in view.
     pub fn finish(&mut self, finished: Option<&Pc>) -> io::Result<()> {
-        self.progress = None;
+        self.progress.clear();
         self.flush().and(modes::restore())?;
         if self.is_console(Stream::Output) {
             if self.is_in_mid_line {
@@ -87,7 +112,6 @@ impl Streams {
     }
 
     fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.progress = None;
         self.flush()?;
         io::stderr().write_all(bytes)
     }
@@ -123,7 +147,10 @@ impl Host for Streams {
 
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match (stream, self.terminals) {
-            (Stream::Error, [.., true]) => self.write_error(printable(bytes).as_bytes()),
+            (Stream::Error, [.., true]) => {
+                self.before_text(bytes);
+                self.write_error(printable(bytes).as_bytes())
+            }
             (Stream::Error, _) => self.write_error(bytes),
             _ => self.output.write_all(bytes),
         }
@@ -133,8 +160,7 @@ impl Host for Streams {
         match self.terminals {
             [_, true, _] => {
                 self.end_live()?;
-                self.is_in_mid_line =
-                    text.last().map_or(self.is_in_mid_line, |last| !b"\r\n".contains(last));
+                self.before_text(text);
                 self.output.write_all(printable(text).as_bytes())
             }
             [.., true] => self.write(Stream::Error, text),
