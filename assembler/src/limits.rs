@@ -1,7 +1,10 @@
-//! What is refused for its size, so that no listing takes long.
+//! The bounds of a COM file, and what is refused for its size so that no listing takes long.
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+
+/// Where DEBUG starts, and DOS loads a COM file.
+pub const COM_START: u32 = 0x100;
 
 /// The most text that one program may have, includes and all.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;

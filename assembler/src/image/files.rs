@@ -2,8 +2,8 @@
 
 use super::{Image, SEGMENT, left_out};
 use crate::diagnostic::{Diagnostic, Report, counted, quoted};
-use crate::layout::{COM_START, Layout};
-use crate::limits::MAX_PROGRAM_BYTES;
+use crate::layout::Layout;
+use crate::limits::{COM_START, MAX_PROGRAM_BYTES};
 use crate::program::{Kind, Program};
 use crate::source::Span;
 use crate::syntax::{Address, Command, Evaluated, Scope, Segment};

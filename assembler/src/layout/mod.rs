@@ -18,9 +18,6 @@ use crate::isa::{Code, Dialect, Instruction, Misfit, encode};
 use crate::program::{Definition, Program};
 use crate::syntax::Scope;
 
-/// Where DEBUG starts, and DOS loads a COM file.
-pub const COM_START: u32 = 0x100;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     /// Of the first byte that the statement places; else `here`.

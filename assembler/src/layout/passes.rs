@@ -2,10 +2,10 @@
 //!
 //! They start from the smallest sizes, and so end at the smallest layout.
 
-use super::{COM_START, Fault, Layout, Place};
+use super::{Fault, Layout, Place};
 use crate::expr::Expr;
 use crate::isa::{Code, Misfit};
-use crate::limits::MAX_PASSES;
+use crate::limits::{COM_START, MAX_PASSES};
 use crate::program::{Definition, Kind, Program};
 use crate::syntax::{Command, Scope};
 use rustc_hash::{FxBuildHasher, FxHashSet};

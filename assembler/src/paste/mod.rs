@@ -15,10 +15,12 @@ use std::ops::ControlFlow;
 
 pub(crate) use typography::split_comment;
 
+use self::screen::Printed;
+use self::session::Session;
 use crate::diagnostic::Diagnostic;
 use crate::isa::Mnemonic;
 use crate::source::{Source, Span};
-use crate::syntax::Parser;
+use crate::syntax::{Parser, leading_mnemonic};
 
 /// One line as it was typed.
 pub(crate) struct Line<'a> {
@@ -47,12 +49,81 @@ pub(crate) struct ShownAddress {
     pub span: Span,
 }
 
+impl<'a> Line<'a> {
+    fn new(parser: Parser<'a>, text: &'a str, session: &Session<'_>) -> Line<'a> {
+        let (code, comment) = split_comment(text);
+        Line {
+            parser,
+            code,
+            mnemonic: None,
+            comment,
+            address: None,
+            bytes: None,
+            in_transcript: session.is_transcript(),
+            warning: None,
+        }
+    }
+}
+
 /// Hands `each` the typed lines of `source`, whose first byte is at `position`.
 pub(crate) fn typed_lines(
     source: &Source,
     position: u32,
-    each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
+    mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
-    let file = Parser::new(source.text(), position);
-    session::read(file, &frame::listing(source.text()), source.is_unicode(), each);
+    let (file, listing) = (Parser::new(source.text(), position), frame::listing(source.text()));
+    let mut session = Session::new(&listing.lines);
+    let mut title = listing.title.map(|title| {
+        let skipped = Diagnostic::warning(
+            file.span(title.trim_end()),
+            "the text above the first command is taken for a title, and skipped",
+        );
+        Box::new(skipped.help("start such a line with `;`"))
+    });
+    let _ = listing.lines.iter().enumerate().try_for_each(|(index, line)| {
+        let was_refused =
+            listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
+        let is_clean = listing.is_clean || !listing.is_echoed && typography::is_clean(line);
+        if !was_refused
+            && is_clean
+            && session.takes_code()
+            && let mnemonic @ Some(_) = leading_mnemonic(line)
+        {
+            return each(&mut Line { mnemonic, ..Line::new(file, line, &session) });
+        }
+        let is_noise = was_refused
+            || screen::is_error_mark(line)
+            || screen::is_rule(line)
+            || batch::is_remark(line);
+        let Some(typed) = (!is_noise).then(|| session.typed(line)).flatten() else {
+            return ControlFlow::Continue(());
+        };
+
+        let unescaped = listing.is_echoed.then(|| batch::unescape(typed.text));
+        let (mut text, no_break_space) =
+            typography::plain(unescaped.as_deref().unwrap_or(typed.text), source.is_unicode());
+        if let Some(hyphen) = typography::dump_hyphen(&text) {
+            text.to_mut().replace_range(hyphen..=hyphen, " ");
+        }
+        let line = Line::new(Parser::new(&text, file.span(typed.text).start), &text, &session);
+        let kept_space = no_break_space.map(|at| {
+            let kept = Diagnostic::warning(
+                line.parser.span(&text[at..at + 2]),
+                "this no-break space becomes byte FF",
+            );
+            Box::new(kept.help("if a web page put it there, type a space in its place"))
+        });
+        let address = typed.address.map(|Printed { segment, offset, text }| ShownAddress {
+            segment,
+            offset,
+            span: file.span(text),
+        });
+        each(&mut Line {
+            code: typography::without_arrow(line.code),
+            address,
+            bytes: typed.bytes,
+            warning: kept_space.or_else(|| title.take()),
+            ..line
+        })
+    });
 }

@@ -2,13 +2,11 @@
 //!
 //! A plain script is the conversation in which DEBUG never speaks, and passes through whole.
 
-use std::cell::LazyCell;
-use std::ops::ControlFlow;
-
-use super::frame::{Listing, is_code, opens_listing};
-use super::{Line, ShownAddress, batch, screen, typography};
-use crate::diagnostic::Diagnostic;
-use crate::syntax::{Parser, leading_mnemonic, skip_blanks};
+use super::frame::{is_code, opens_listing};
+use super::{batch, screen, typography};
+use crate::expr::Node;
+use crate::limits::COM_START;
+use crate::syntax::{Command, Parser, Word, classify, skip_blanks, split_word};
 
 /// What DEBUG is doing, going by the last command.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,121 +24,34 @@ enum State {
 }
 
 /// The part of a line that counts.
-struct Typed<'a> {
-    text: &'a str,
-    address: Option<screen::Printed<'a>>,
-    bytes: Option<Vec<u8>>,
+pub struct Typed<'a> {
+    pub text: &'a str,
+    pub address: Option<screen::Printed<'a>>,
+    pub bytes: Option<Vec<u8>>,
 }
 
-struct Session {
+pub struct Session<'a> {
+    lines: &'a [&'a str],
     state: State,
     /// A `-` prompt has been seen, so a line without one is output.
     has_prompts: bool,
     has_addresses: bool,
     after_addressed: bool,
     after_dump: bool,
+    /// Whether what `u` and `d` show is the program, once they have shown something.
+    is_shown_source: Option<bool>,
 }
 
-pub fn read(
-    file: Parser<'_>,
-    listing: &Listing<'_>,
-    is_unicode: bool,
-    mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
-) {
-    // Where a program is typed in, `u` and `d` only check it. Where none is, they are all we have.
-    let is_typed_in = LazyCell::new(|| {
-        let places_bytes = |line: &&str| {
-            matches!(
-                command_letter(screen::prompted(line).unwrap_or(line)),
-                Some(b'a' | b'e' | b'f')
-            ) && screen::addressed(line, false).is_none()
-        };
-        listing.lines.iter().any(|line| places_bytes(line) && opens_listing(line))
-    });
-    let mut session = Session {
-        state: State::Idle,
-        has_prompts: false,
-        has_addresses: false,
-        after_addressed: false,
-        after_dump: false,
-    };
-    let mut warning = listing.title.map(|title| {
-        Diagnostic::warning(
-            file.span(title.trim_end()),
-            "the text above the first command is taken for a title, and skipped",
-        )
-        .help("start such a line with `;`")
-        .into()
-    });
-    for (index, line) in listing.lines.iter().enumerate() {
-        let was_refused =
-            listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
-        if was_refused {
-            continue;
-        }
-        if session.takes_code()
-            && (listing.is_clean || !listing.is_echoed && typography::is_clean(line))
-            && let mnemonic @ Some(_) = leading_mnemonic(line)
-        {
-            let (code, comment) = typography::split_comment(line);
-            let (parser, in_transcript) = (file, session.has_prompts || session.has_addresses);
-            if each(&mut Line {
-                parser,
-                code,
-                mnemonic,
-                comment,
-                address: None,
-                bytes: None,
-                in_transcript,
-                warning: None,
-            })
-            .is_break()
-            {
-                return;
-            }
-            continue;
-        }
-        if screen::is_error_mark(line) || screen::is_rule(line) || batch::is_remark(line) {
-            continue;
-        }
-        let Some(typed) = session.typed(line, || *is_typed_in) else { continue };
-        let unescaped = listing.is_echoed.then(|| batch::unescape(typed.text));
-        let text = unescaped.as_deref().unwrap_or(typed.text);
-        let (mut text, no_break_space) = typography::plain(text, is_unicode);
-        if let Some(hyphen) = dump_hyphen(&text) {
-            text.to_mut().replace_range(hyphen..=hyphen, " ");
-        }
-        let parser = Parser::new(&text, file.span(typed.text).start);
-        if let Some(at) = no_break_space {
-            let kept = Diagnostic::warning(
-                parser.span(&text[at..at + 2]),
-                "this no-break space becomes byte FF",
-            );
-            warning =
-                Some(Box::new(kept.help("if a web page put it there, type a space in its place")));
-        }
-        let (code, comment) = typography::split_comment(&text);
-        let code = typography::without_arrow(code);
-        let address = typed.address.map(|printed| ShownAddress {
-            segment: printed.segment,
-            offset: printed.offset,
-            span: file.span(printed.text),
-        });
-        let in_transcript = session.has_prompts || session.has_addresses;
-        if each(&mut Line {
-            parser,
-            code,
-            mnemonic: None,
-            comment,
-            address,
-            bytes: typed.bytes,
-            in_transcript,
-            warning: warning.take(),
-        })
-        .is_break()
-        {
-            return;
-        }
+/// The address at which `line` types bytes in, if it is an `a`, `e` or `f`.
+fn typed_in_at(line: &str) -> Option<i64> {
+    let cleaned = typography::plain(screen::prompted(line).unwrap_or(line), true).0;
+    let code = typography::split_comment(&cleaned).0;
+    command_letter(code)
+        .filter(|letter| b"aef".contains(letter) && screen::addressed(line, false).is_none())?;
+    let command: Command = Parser::new(code, 0).command(code).ok()?;
+    match command.addresses().first().map(|at| &at.offset.node) {
+        Some(Node::Number(offset)) => Some(*offset),
+        _ => Some(COM_START.into()),
     }
 }
 
@@ -148,23 +59,42 @@ fn command_letter(text: &str) -> Option<u8> {
     Parser::new(text, 0).is_command(text).then(|| text.as_bytes()[0].to_ascii_lowercase())
 }
 
-/// Where an `e` line made from a row of `d` still has the hyphen after its eighth byte.
-fn dump_hyphen(text: &str) -> Option<usize> {
-    let before = text.strip_prefix(['e', 'E'])?.split_once('-')?.0;
-    let mut bytes = before
-        .split(' ')
-        .rev()
-        .take_while(|byte| byte.len() == 2 && u8::from_str_radix(byte, 16).is_ok());
-    (bytes.nth(7).is_some() && bytes.next().is_none()).then_some(before.len() + 1)
-}
+impl<'a> Session<'a> {
+    pub fn new(lines: &'a [&'a str]) -> Session<'a> {
+        Session {
+            lines,
+            state: State::Idle,
+            has_prompts: false,
+            has_addresses: false,
+            after_addressed: false,
+            after_dump: false,
+            is_shown_source: None,
+        }
+    }
 
-impl Session {
+    /// Whether DEBUG has spoken, so that this is a pasted screen and not a script.
+    pub fn is_transcript(&self) -> bool {
+        self.has_prompts || self.has_addresses
+    }
+
+    /// Where a program is typed in, `u` and `d` only check it. Where it is not, or is only patched
+    /// further on, they are all that we have of it.
+    fn is_shown_source(&mut self, first: u16) -> bool {
+        *self.is_shown_source.get_or_insert_with(|| {
+            self.lines
+                .iter()
+                .filter_map(|line| typed_in_at(line))
+                .all(|offset| offset > first.into())
+        })
+    }
+
     /// Whether a line that starts with a mnemonic can only be typed code.
-    fn takes_code(&self) -> bool {
+    pub fn takes_code(&self) -> bool {
         self.state == State::Assembling { has_addresses: false }
     }
 
-    fn typed<'a>(&mut self, line: &'a str, is_typed_in: impl Fn() -> bool) -> Option<Typed<'a>> {
+    /// What was typed of `line`, if anything was.
+    pub fn typed(&mut self, line: &'a str) -> Option<Typed<'a>> {
         let unaddressed = |text| Some(Typed { text, address: None, bytes: None });
         let (after_addressed, after_dump) =
             (std::mem::take(&mut self.after_addressed), std::mem::take(&mut self.after_dump));
@@ -174,8 +104,10 @@ impl Session {
             if is_output {
                 return None;
             }
-            self.has_prompts = true;
-            self.obey(typed);
+            if !typed.is_empty() {
+                self.has_prompts = true;
+                self.obey(typed);
+            }
             return unaddressed(typed);
         }
         let has_segment = line.as_bytes().get(4) == Some(&b':');
@@ -183,11 +115,9 @@ impl Session {
             && (has_segment || self.state != State::Asking || screen::is_payload(rest))
         {
             (self.after_addressed, self.has_addresses) = (true, true);
-            return match self.state {
-                State::Reporting => None,
-                State::Showing if is_typed_in() => None,
-                _ => Some(self.addressed(address, rest, after_dump)),
-            };
+            let is_output = self.state == State::Reporting
+                || self.state == State::Showing && !self.is_shown_source(address.offset);
+            return (!is_output).then(|| self.addressed(address, rest, after_dump));
         }
         if self.state == State::Asking
             && let Some(typed) = screen::register_prompt(line)
@@ -206,7 +136,11 @@ impl Session {
                     || line.trim_end().ends_with(':') && !line.contains(' ')
             }
             State::Asking => opens_listing(line) || is_bytes(line),
-            State::Idle => opens_listing(line),
+            State::Idle => {
+                opens_listing(line)
+                    || is_code(line)
+                    || line.split_whitespace().all(|byte| byte.len() == 2 && is_bytes(byte))
+            }
             State::Showing | State::Reporting => false,
         };
         match self.state {
@@ -230,7 +164,7 @@ impl Session {
         };
     }
 
-    fn addressed<'a>(
+    fn addressed(
         &mut self,
         mut address: screen::Printed<'a>,
         rest: &'a str,
@@ -264,7 +198,6 @@ impl Session {
 
 /// Whether `line` starts with a number or a string, as an answer to `r` or `e` does.
 fn is_bytes(line: &str) -> bool {
-    let first = crate::syntax::split_word(line).0;
-    line.starts_with(['"', '\''])
-        || matches!(crate::syntax::classify(first), crate::syntax::Word::Number(_))
+    let first = split_word(line).0;
+    line.starts_with(['"', '\'']) || matches!(classify(first), Word::Number(_))
 }

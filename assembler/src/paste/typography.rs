@@ -42,7 +42,7 @@ pub fn plain(line: &str, is_unicode: bool) -> (Cow<'_, str>, Option<usize>) {
 fn replace(line: &str, spaces_in_strings: bool) -> (String, Option<usize>, bool) {
     let mut text = String::with_capacity(line.len());
     let (mut in_string, mut outside) = (None, false);
-    let (mut open_quote, mut in_comment) = (None, false);
+    let (mut open_quote, mut is_typeset, mut in_comment) = (None, false, false);
     for (at, letter) in line.char_indices() {
         let as_quote = match letter {
             '"' | '\u{201c}'..='\u{201f}' | '\u{2033}' => Some('"'),
@@ -56,7 +56,14 @@ fn replace(line: &str, spaces_in_strings: bool) -> (String, Option<usize>, bool)
                 ' '
             }
             _ if in_comment => letter,
-            (None, Some(quote)) => *open_quote.insert(quote),
+            (None, Some(quote)) => {
+                is_typeset = letter != quote;
+                *open_quote.insert(quote)
+            }
+            // In a string that has plain quotes, curly ones are its text.
+            (Some(open), Some(_)) if !is_typeset && letter != open && line[at..].contains(open) => {
+                letter
+            }
             (Some(open), Some(quote)) if open == quote => open_quote.take().unwrap_or(quote),
             (Some(_), Some(quote)) => quote,
             (None, _) if DASHES.contains(&letter) => '-',
@@ -156,4 +163,14 @@ fn without_bracketed_key(text: &str, open: char) -> &str {
     } else {
         before
     }
+}
+
+/// Where an `e` line made from a row of `d` still has the hyphen after its eighth byte.
+pub fn dump_hyphen(text: &str) -> Option<usize> {
+    let before = text.strip_prefix(['e', 'E'])?.split_once('-')?.0;
+    let mut bytes = before
+        .split(' ')
+        .rev()
+        .take_while(|byte| byte.len() == 2 && u8::from_str_radix(byte, 16).is_ok());
+    (bytes.nth(7).is_some() && bytes.next().is_none()).then_some(before.len() + 1)
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::flow::{self, Byte};
 use super::numbered::{self, is_text};
 use crate::isa::{Decoded, Dialect, Kind, decode, respell};
-use crate::layout::COM_START;
+use crate::limits::COM_START;
 
 const START: usize = COM_START as usize;
 /// The room for the items of one DB line.
@@ -134,7 +134,8 @@ impl Listing<'_> {
         };
         let Byte::Starts(len) = self.bytes[at] else {
             let is_same_item = |more: &usize| {
-                let ends_string = *more > SHORTEST_STRING
+                let ends_string = rest[..*more].iter().filter(|byte| is_text(**byte)).count() * 4
+                    > more * 3
                     && matches!(rest[more - 1], 0 | b'$' | b'\n')
                     && rest[*more] != b'$'
                     && is_text(rest[*more]);

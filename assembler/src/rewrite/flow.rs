@@ -1,7 +1,11 @@
 //! Tells code from data in a COM file by following it from its first byte.
 
+use rustc_hash::FxHashMap;
+
+use super::numbered::is_text;
+use crate::expr::Value;
 use crate::isa::{Decoded, Kind, decode};
-use crate::layout::COM_START;
+use crate::limits::COM_START;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Byte {
@@ -47,9 +51,35 @@ impl Known {
     }
 }
 
+/// Routines that print the text after their CALL and return past it, with the byte that ends it.
+#[derive(Default)]
+struct Printers(FxHashMap<Value, u8>);
+
+impl Printers {
+    /// So much text after a CALL shows that its routine is one.
+    const TELLING: usize = 6;
+
+    /// How many of the bytes `after` a call of `routine` are its text.
+    fn inline_text(&mut self, routine: Value, after: &[u8]) -> usize {
+        let len = after
+            .iter()
+            .take(0x400)
+            .take_while(|&&byte| is_text(byte) && byte != b'$' || b"\t\r\n".contains(&byte))
+            .count();
+        let is_words = len >= Self::TELLING
+            && after[..len].iter().any(|byte| matches!(byte, b' ' | b'a'..=b'o'));
+        let Some(&end @ (0 | b'$')) = after.get(len) else { return 0 };
+        if is_words {
+            self.0.insert(routine, end);
+        }
+        if self.0.get(&routine) == Some(&end) { len + 1 } else { 0 }
+    }
+}
+
 /// What each byte of `program` is.
 pub fn follow(program: &[u8]) -> Vec<Byte> {
     let mut bytes = vec![Byte::Data; program.len()];
+    let mut printers = Printers::default();
     let mut entries = std::collections::VecDeque::from([COM_START as u16]);
     while let Some(entry) = entries.pop_front() {
         let (mut at, mut known) =
@@ -71,6 +101,9 @@ pub fn follow(program: &[u8]) -> Vec<Byte> {
                 ("JMP" | "RET" | "RETF" | "IRET", ..)
                 | ("INT", 0x19 | 0x20 | 0x27, _)
                 | ("INT", 0x21, Some(0x00 | 0x31 | 0x4C)) => break,
+                ("CALL", routine, _) if decoded.instruction.target().is_some() => {
+                    at += printers.inline_text(routine, &program[at..])
+                }
                 // DOS is given an interrupt handler.
                 ("INT", 0x21, Some(0x25)) => entries.extend(known.dx),
                 _ => {}

@@ -139,7 +139,8 @@ impl<'a> Parser<'a> {
             "EQU" => Some("a constant is written `#define NAME VALUE`".to_owned()),
             "DB" | "DW" | "DD" => Some("a label needs a colon after it".to_owned()),
             _ => nearest(name, Mnemonic::all_names().chain(["DB", "DW"]))
-                .map(|name| format!("did you mean {name}?")),
+                .map(|name| format!("did you mean {name}?"))
+                .or_else(|| Some("a note starts with `;`, or comes after `q`".into())),
         };
         Diagnostic::error(span, format!("unknown mnemonic {}", quoted(name))).help_if(help)
     }

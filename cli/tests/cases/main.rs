@@ -1,4 +1,4 @@
-//! Each listing in a folder here is given to the command that the folder is named for. What must
+//! Each listing or program in a folder here is given to the command that the folder is named for. What must
 //! come of it lies beside it, and a missing file means that nothing of that kind may come:
 //!
 //! - `NAME.err`: standard error
@@ -22,7 +22,9 @@ fn main() {
         .filter(|folder| folder.is_dir())
         .flat_map(|folder| entries(&folder));
     let trials = trials
-        .filter(|path| path.extension().is_some_and(|extension| extension == "dbg"))
+        .filter(|path| {
+            path.extension().is_some_and(|extension| extension == "dbg" || extension == "com")
+        })
         .map(|case| {
             let name = case.strip_prefix(root()).unwrap().with_extension("").display().to_string();
             Trial::test(name, move || run(&case))

@@ -16,7 +16,7 @@ use super::numbered::{self, MAX_LINE};
 use crate::assembly::Assembly;
 use crate::check::claims;
 use crate::image::OutputFile;
-use crate::layout::COM_START;
+use crate::limits::COM_START;
 use crate::program::Kind;
 use crate::source::Span;
 use crate::syntax::{Command, Scope, Unit, address_comment, annotation, marks};

@@ -1,0 +1,134 @@
+//! What the command does to files and pipes, whatever the listing.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use snapbox::cmd::Command;
+
+const SPELLCOM: &str = env!("CARGO_BIN_EXE_spellcom");
+
+fn spellcom(folder: &Path, line: &str) -> Command {
+    Command::new(SPELLCOM).current_dir(folder).args(line.split_whitespace())
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_failed_build_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("OLD.COM"), "old").unwrap();
+    spellcom(folder.path(), "build - -o OLD.COM").stdin("nop\nmvo ax,1").assert().code(1);
+    assert_eq!(fs::read(folder.path().join("OLD.COM")).unwrap(), b"old");
+    assert_eq!(names_in(folder.path()), ["OLD.COM"]);
+}
+
+#[test]
+fn no_name_leads_out_of_the_folder() {
+    let outer = tempfile::tempdir().unwrap();
+    let inner = outer.path().join("inner");
+    fs::create_dir(&inner).unwrap();
+    for name in ["../A.COM", "..\\B.COM", &format!("{}/C.COM", outer.path().display()), "C:D.COM"] {
+        spellcom(&inner, "build -").stdin(format!("n {name}\ne 100 c3")).assert().success();
+    }
+    assert_eq!(names_in(outer.path()), ["inner"]);
+    assert_eq!(names_in(&inner), ["A.COM", "B.COM", "C.COM", "D.COM"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_follows_no_link_but_renumber_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("real.dbg"), "nop\nnop ; 100\nret ; 101").unwrap();
+    ["LINK.COM", "link.dbg"]
+        .into_iter()
+        .for_each(|link| std::os::unix::fs::symlink("real.dbg", path(link)).unwrap());
+    spellcom(folder.path(), "build -").stdin("n LINK.COM\ne 100 c3").assert().success();
+    spellcom(folder.path(), "renumber link.dbg").assert().success();
+    assert_eq!(fs::read_to_string(path("real.dbg")).unwrap(), "nop\nnop ; 101\nret ; 102");
+}
+
+#[test]
+fn an_output_never_replaces_a_listing() {
+    let folder = tempfile::tempdir().unwrap();
+    let listing = "n own.dbg\ne 100 c3\n;@test 100";
+    fs::write(folder.path().join("own.dbg"), listing).unwrap();
+    for line in [
+        "build own.dbg",
+        "build own.dbg -o x --map own.dbg",
+        "export own.dbg -o ./own.dbg",
+        "test own.dbg --junit own.dbg",
+    ] {
+        spellcom(folder.path(), line)
+            .assert()
+            .code(1)
+            .stderr_eq("error: [..] will not be overwritten[..]\n");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("own.dbg")).unwrap(), listing);
+}
+
+#[test]
+fn several_listings_are_one_program() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.dbg"), "a 100\nCALL 0104 ; >WORK\nret\n\nrcx\n5\nw\nq")
+        .unwrap();
+    spellcom(folder.path(), "build main.dbg -").stdin("a 104\nWORK: ret").assert().success();
+    assert_eq!(fs::read(folder.path().join("MAIN.COM")).unwrap(), [0xE8, 1, 0, 0xC3, 0xC3]);
+    spellcom(folder.path(), "check main.dbg -")
+        .stdin("a 103\nWORK: ret")
+        .assert()
+        .code(1)
+        .stderr_eq("...\nerror: this lands at 0103, on the bytes of main.dbg\n...");
+}
+
+#[test]
+fn junit_has_each_test_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let listing = "GO: ret\n;@test GO SI=\"<&\x1B>\" => [SI]=0\n;@test GO";
+    spellcom(folder.path(), "test - --junit out.xml").stdin(listing).assert().code(1);
+    let xml = fs::read_to_string(folder.path().join("out.xml")).unwrap();
+    assert!(
+        xml.contains(r#"tests="2""#)
+            && xml.contains(r#"failures="1""#)
+            && xml.contains("&lt;&amp;\u{241B}&gt;"),
+        "{xml}"
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for line in [
+        "completions bash",
+        "man",
+        "export dos/spell.dbg",
+        "test dos/random.dbg",
+        "run dos/spell.dbg Hello",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = std::process::Command::new(SPELLCOM);
+        command.args(line.split(' ')).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+        let output = command.stdin(Stdio::null()).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{line}");
+    }
+}
+
+#[test]
+fn colour_gives_way_to_no_color() {
+    let has_colour = |no_color: &str| {
+        let command = spellcom(Path::new("."), "check -")
+            .env("CLICOLOR_FORCE", "1")
+            .env("NO_COLOR", no_color);
+        command.stdin("mvo").output().unwrap().stderr.contains(&0x1B)
+    };
+    assert_eq!([has_colour(""), has_colour("1")], [true, false]);
+}
