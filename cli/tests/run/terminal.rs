@@ -1,4 +1,4 @@
-//! `spellcom run` on a terminal, which is a pane of tmux.
+//! `spellcom run` and `debug` on a terminal, which is a pane of tmux.
 
 use std::fs;
 use std::process::Command;
@@ -37,7 +37,7 @@ impl Pane {
         // The trap lets the shell outlive the run, whatever ends that.
         let script = format!(
             r#"trap : INT HUP; echo before; stty -a >before; "$0" >/dev/null 2>&1
-            sh -c 'echo $$ >pid; exec "$0" run {arguments}' "$0"
+            sh -c 'echo $$ >pid; exec "$0" {arguments}' "$0"
             status=$?; stty -a >after; echo "status $status"; exec cat"#
         );
         let spellcom = env!("CARGO_BIN_EXE_spellcom");
@@ -101,7 +101,7 @@ impl Drop for Pane {
 #[test]
 #[ignore = "needs tmux"]
 fn the_card_shows_until_a_key() {
-    let pane = Pane::run("SPELL.COM NeilO");
+    let pane = Pane::run("run SPELL.COM NeilO");
     let is_braille = |symbol: &char| ('\u{2801}'..='\u{28FF}').contains(symbol);
     pane.wait_for(|screen| screen.chars().filter(is_braille).count() > 200);
     assert_eq!(pane.modes(), "1 0 0");
@@ -112,7 +112,7 @@ fn the_card_shows_until_a_key() {
 #[test]
 #[ignore = "needs tmux"]
 fn control_c_ends_an_endless_loop() {
-    let pane = Pane::run("endless.dbg");
+    let pane = Pane::run("run endless.dbg");
     pane.wait_for(|screen| screen.contains("ready"));
     pane.tmux(&["send-keys", "C-c"]);
     pane.assert_restored_with(130);
@@ -122,7 +122,7 @@ fn control_c_ends_an_endless_loop() {
 #[ignore = "needs tmux"]
 fn a_signal_restores_the_terminal() {
     for (signal, status) in [("HUP", 129), ("TERM", 143)] {
-        let pane = Pane::run("endless.dbg");
+        let pane = Pane::run("run endless.dbg");
         pane.wait_for(|screen| screen.contains("ready"));
         assert!(pane.signal(signal));
         pane.assert_restored_with(status);
@@ -132,7 +132,7 @@ fn a_signal_restores_the_terminal() {
 #[test]
 #[ignore = "needs tmux"]
 fn closing_the_terminal_ends_the_run() {
-    let pane = Pane::run("endless.dbg");
+    let pane = Pane::run("run endless.dbg");
     pane.wait_for(|screen| screen.contains("ready"));
     pane.tmux(&["kill-server"]);
     let has_ended = eventually(|| !pane.signal("0"));
@@ -142,8 +142,20 @@ fn closing_the_terminal_ends_the_run() {
 #[test]
 #[ignore = "needs tmux"]
 fn progress_gives_way_to_output() {
-    let pane = Pane::run("busy.dbg");
+    let pane = Pane::run("run busy.dbg");
     pane.wait_for(|screen| screen.contains("million steps"));
     pane.tmux(&["send-keys", "x"]);
     pane.wait_for(|screen| screen.starts_with("before\ndone\nstatus 0\n"));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_prompt_takes_a_pasted_script() {
+    let pane = Pane::run("debug");
+    pane.wait_for(|screen| screen.contains("\n-"));
+    pane.tmux(&["set-buffer", "a 100\nmov ax,1234\n\nt\n"]);
+    pane.tmux(&["paste-buffer", "-p"]);
+    pane.wait_for(|screen| screen.contains("AX=1234"));
+    pane.tmux(&["send-keys", "q", "Enter"]);
+    pane.assert_restored_with(0);
 }

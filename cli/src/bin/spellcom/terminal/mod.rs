@@ -26,7 +26,7 @@ const FRAME: Duration = Duration::from_millis(30);
 /// beyond any host.
 const VGA_TURBO: u32 = 4;
 const MAX_TURBO: u32 = 12;
-const SIGINT: u8 = 2;
+pub const SIGINT: u8 = 2;
 
 /// How a run ended.
 pub enum Ending {

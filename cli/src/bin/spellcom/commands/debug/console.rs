@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, StdoutLock, Write};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
 use spellcom::assembler::{Diagnostic, Script, Sources, Span};
 use spellcom::debug::Console;
 use spellcom::emulator::pc::{Host, Pc, Stop, Stream};
@@ -13,7 +13,7 @@ use spellcom::report::printable;
 use super::piped::Piped;
 use crate::guest::DEFAULT_LIMIT;
 use crate::messages;
-use crate::terminal::{Ending, Session};
+use crate::terminal::{Ending, SIGINT, Session};
 
 pub struct Streams {
     lines: Lines,
@@ -34,7 +34,11 @@ impl Streams {
             Some(Script { sources, lines }) => {
                 Lines::Script { sources, lines: lines.into_iter(), last: None }
             }
-            None if io::stdin().is_terminal() => Lines::Typed(Box::new(DefaultEditor::new()?)),
+            None if io::stdin().is_terminal() => {
+                // A pasted script is then lines typed one by one, each at its own prompt.
+                let config = Config::builder().bracketed_paste(false).build();
+                Lines::Typed(Box::new(DefaultEditor::with_config(config)?))
+            }
             None => Lines::Piped(Piped::default()),
         };
         let stdin: Box<dyn Read> = match lines {
@@ -120,10 +124,11 @@ impl Console for Streams {
             return Ok(Some(pc.run(self, limit)));
         }
         self.stdout.flush()?;
-        Ok(match Session::for_debugger()?.run(pc, self.max_steps) {
-            Ending::Stop(stop) => Some(stop),
-            Ending::Signal(_) => None,
-        })
+        match Session::for_debugger()?.run(pc, self.max_steps) {
+            Ending::Stop(stop) => Ok(Some(stop)),
+            Ending::Signal(SIGINT) => Ok(None),
+            Ending::Signal(other) => Err(io::Error::other(format!("ended by signal {other}"))),
+        }
     }
 }
 
