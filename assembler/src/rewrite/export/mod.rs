@@ -59,7 +59,7 @@ impl Assembly {
                     .map(|(_, number, mark)| labels.target(index, number, mark))
                     .collect(),
             };
-            match program.statements[index].is_instruction() {
+            match program.statements[index].is_instruction() && !self.is_overrun(index) {
                 true => self.export_instruction(index, comment, &mut script),
                 false => self.export_other(index, comment, &mut script),
             }
@@ -67,6 +67,19 @@ impl Assembly {
         files.for_each(|file| write(file, default_name, &mut script));
         script.command("q");
         CP437.encode_lossy(&script.text, b'?').into_owned()
+    }
+
+    /// A pasted `u` runs on past the program. As instructions, those lines would be code that is
+    /// cut off, which is an error.
+    fn is_overrun(&self, index: usize) -> bool {
+        let place = self.layout.places[index];
+        let holds = |file: &OutputFile| {
+            let start = u32::from(file.start);
+            file.taken_at > index
+                && start <= place.address
+                && place.end() <= start + file.bytes.len() as u32
+        };
+        self.program.statements[index].is_shown && !self.files().iter().any(holds)
     }
 
     /// Real DEBUG starts on whatever memory holds, so gaps have to be zeroed.
@@ -144,6 +157,9 @@ impl Assembly {
             }
             (Kind::Data(_, items), _) | (_, Some(Command::Enter(_, items))) => {
                 script.entered(place.address, &listed(items, Unit::Byte))
+            }
+            _ if statement.is_instruction() => {
+                script.entered(place.address, &self.layout.code[index])
             }
             (_, Some(Command::Fill(_, items))) => {
                 let filled = scope.pattern(items, place.size as usize).unwrap_or_default();
