@@ -154,7 +154,7 @@ impl Candidates<'_> {
             upcoming = (upcoming.max(index + 1)..group.len())
                 .find(|&next| is_certain[next])
                 .unwrap_or(group.len());
-            let next = group.get(upcoming).map(|next| restored(next, near));
+            let next = || group.get(upcoming).map(|next| restored(next, near));
             // `100 times` and `dec counter` are the prose to beware of.
             let reads_as_address = || {
                 self.has(comment, u8::is_ascii_digit)
@@ -169,7 +169,7 @@ impl Candidates<'_> {
                         || is_target(address))
             };
             let fits = is_certain[index]
-                || match (previous, next) {
+                || match (previous, next()) {
                     (Some(previous), Some(next)) => previous < address && address < next,
                     (None, Some(next)) => {
                         start <= address

@@ -96,7 +96,11 @@ impl Layout {
             self.places[index] = Place { address: here, here, ..before };
             match &statement.kind {
                 Kind::Instruction(_) if is_dependent[index] => {}
-                Kind::Instruction(instruction) if is_first || instruction.mnemonic.is_jump() => {
+                // Other instructions keep the bytes that they have, wherever they go.
+                Kind::Instruction(instruction)
+                    if is_first && self.code[index].is_empty()
+                        || instruction.mnemonic.is_jump() =>
+                {
                     self.encode(program, index)
                 }
                 Kind::Data(unit, items) if is_first => {

@@ -18,9 +18,7 @@ pub fn apply(sources: &Sources, listing: &Source, edits: &[Edit]) -> (String, us
         let (source, range) = sources.find(edit.span);
         if std::ptr::eq(source, listing) {
             text.push_str(&old[copied..range.start]);
-            let line = memchr::memrchr2(b'\n', b'\r', &old.as_bytes()[..range.start])
-                .map_or(0, |end| end + 1);
-            respell(&old[range.clone()], edit.value, &old[line..range.start], &mut text);
+            respell(&old[range.clone()], edit.value, &old[..range.start], &mut text);
             (copied, count) = (range.end, count + 1);
         }
     }
@@ -28,13 +26,15 @@ pub fn apply(sources: &Sources, listing: &Source, edits: &[Edit]) -> (String, us
     (text, count)
 }
 
-/// Appends `value`, written the way that `old` was. `line` is what comes before it.
-fn respell(old: &str, value: u32, line: &str, text: &mut String) {
+/// Appends `value`, written the way that `old` was. `before` is all the text before it.
+fn respell(old: &str, value: u32, before: &str, text: &mut String) {
+    let line =
+        || &before[memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1)..];
     let unsigned = old.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
     // The minus of `[BX-2]` goes with the old number, so the new one needs a plus.
     if unsigned.len() < old.len()
-        && line.contains('[')
-        && line.trim_end().ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']')
+        && line().contains('[')
+        && line().trim_end().ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']')
     {
         text.push('+');
     }
@@ -45,10 +45,9 @@ fn respell(old: &str, value: u32, line: &str, text: &mut String) {
             0
         });
     let (digits, suffix) = digits.split_at(digits.trim_end_matches(['h', 'H']).len());
-    let is_lowercase = digits
-        .bytes()
-        .chain(line.bytes())
-        .find(u8::is_ascii_alphabetic)
+    let first_letter = |text: &str| text.bytes().find(u8::is_ascii_alphabetic);
+    let is_lowercase = first_letter(digits)
+        .or_else(|| first_letter(line()))
         .is_some_and(|letter| letter.is_ascii_lowercase());
     // `Ah` would be a register.
     let width = digits.len().max(if suffix.is_empty() { 0 } else { 2 });
