@@ -98,7 +98,7 @@ impl Script {
             let end = limit.map_or(rest.len(), |limit| {
                 rest[..limit].rfind(' ').filter(|space| *space > 0).unwrap_or(limit)
             });
-            let (part, is_whole) = (&rest[..end], end == prose.trim_end().len());
+            let (part, is_whole) = (rest[..end].trim_end(), end == prose.trim_end().len());
             self.comments.push(match (annotation(part), marks(part).next()) {
                 (Some(_), _) if is_annotation && is_whole => format!(";{part}"),
                 (Some(_), _) => format!(";.{part}."),
