@@ -176,11 +176,8 @@ impl Assembly {
             (Kind::Data(..), _) if spells_instruction() => Content::Code,
             (Kind::Data(..), _) => Content::Data,
             (_, Some(Command::Enter(_, list)))
-                if list.iter().all(|item| !matches!(item.node, Node::Text(_))) =>
+                if list.first().is_some_and(|first| matches!(first.node, Node::Text(_))) =>
             {
-                Content::Bytes
-            }
-            (_, Some(Command::Enter(_, list))) if matches!(list[0].node, Node::Text(_)) => {
                 Content::Data
             }
             _ => Content::Bytes,

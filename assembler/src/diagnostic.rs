@@ -150,7 +150,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// `1 byte`, `2 bytes`.
-pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(0) {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),

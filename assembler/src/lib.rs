@@ -39,7 +39,7 @@ mod source;
 mod syntax;
 
 pub use assembly::{Annotation, Assembly, Content, Line, Name};
-pub use diagnostic::{Diagnostic, Level};
+pub use diagnostic::{Diagnostic, Level, counted};
 pub use expr::Expr;
 pub use image::OutputFile;
 pub use isa::Dialect;

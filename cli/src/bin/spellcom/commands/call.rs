@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
+use spellcom::assembler::counted;
 use spellcom::report::bytes_as_list;
 use spellcom::{Flags, Outcome, Reg16};
 
@@ -100,11 +101,12 @@ fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
     if !outcome.output.is_empty() {
         writeln!(shown, "output   {}", bytes_as_list(&outcome.output))?;
     }
-    let plural = if outcome.steps == 1 { "" } else { "s" };
+
     writeln!(
         shown,
-        "took     {} instruction{plural}, about {} cycles on an 8088",
-        outcome.steps, outcome.cycles
+        "took     {}, about {} cycles on an 8088",
+        counted(outcome.steps, "instruction"),
+        outcome.cycles
     )?;
     Ok(shown)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use spellcom::assembler::{Change, MAX_SOURCE_BYTES};
+use spellcom::assembler::{Change, MAX_SOURCE_BYTES, counted};
 use spellcom::report::printable;
 
 use crate::listings::{Listings, STANDARD_INPUT};
@@ -30,9 +30,8 @@ pub fn run(Args { listings, check }: Args) -> anyhow::Result<ExitCode> {
     let (program, changes) = build.renumber()?;
     let (has_work, mut summary) = (!changes.is_empty(), String::new());
     for Change { name, identity, bytes, count } in changes {
-        let (plural, state) =
-            (if count == 1 { "" } else { "s" }, if check { "out of date" } else { "rewritten" });
-        summary += &format!("{}: {count} number{plural} {state}.\n", printable(&name));
+        let state = if check { "out of date" } else { "rewritten" };
+        summary += &format!("{}: {} {state}.\n", printable(&name), counted(count, "number"));
         match name.as_str() {
             _ if check => {}
             STANDARD_INPUT => piped = Some(bytes),

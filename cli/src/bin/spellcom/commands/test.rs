@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::bail;
 use clap::builder::styling::{AnsiColor, Style};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use spellcom::assembler::counted;
 use spellcom::report::{Format, Report, printable};
 use spellcom::{Error, Test};
 
@@ -53,8 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut stdout, is_watched) =
         (BufWriter::new(io::stdout().lock()), io::stdout().is_terminal());
     // A reader that has gone must not turn a failure into a pass, so the tests go on regardless.
-    let mut printed =
-        writeln!(stdout, "\nrunning {count} test{}", if count == 1 { "" } else { "s" });
+    let mut printed = writeln!(stdout, "\nrunning {}", counted(count, "test"));
     let (mut suite, mut failures, started) =
         (TestSuite::new(program.default_name()), Vec::new(), Instant::now());
     for test in program.tests() {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use spellcom::assembler::counted;
 use spellcom::report::printable;
 
 use crate::files;
@@ -52,11 +53,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         // A name from a listing is not the user's choice, so it follows no link.
         let write = if args.output.is_some() { files::write } else { files::replace };
         write(path, &file.bytes)?;
-        let plural = if file.bytes.len() == 1 { "" } else { "s" };
         summary += &format!(
-            "Wrote {}, {} byte{plural}.\n",
+            "Wrote {}, {}.\n",
             printable(&path.to_string_lossy()),
-            file.bytes.len()
+            counted(file.bytes.len(), "byte")
         );
     }
     if !args.output.iter().chain(&args.map).any(|path| files::is_standard(path) || !path.is_file())
