@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use clap::builder::TypedValueParser;
 use spellcom::Program;
 use spellcom::assembler::MAX_SOURCE_BYTES;
 use spellcom::emulator::cpu::Model;
@@ -21,7 +22,7 @@ pub struct MachineOptions {
     pub dir: PathBuf,
 
     /// Stop the program after this many steps, 0 for never [default: 5000000000, or never on a terminal]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = step_limit())]
     pub max_steps: Option<u64>,
 
     /// The processor
@@ -106,4 +107,9 @@ pub fn tail(arguments: &[OsString]) -> Result<Vec<u8>> {
             .ok_or_else(|| anyhow!("{character:?} in the arguments is not in code page 437"))
     };
     text.chars().map(byte).collect()
+}
+
+/// Reads `--max-steps`, where 0 is no limit.
+pub fn step_limit() -> impl TypedValueParser<Value = u64> {
+    clap::value_parser!(u64).map(|steps| if steps == 0 { u64::MAX } else { steps })
 }

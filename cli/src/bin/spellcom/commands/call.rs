@@ -9,6 +9,7 @@ use spellcom::assembler::counted;
 use spellcom::report::bytes_as_list;
 use spellcom::{Flags, Outcome, Reg16};
 
+use crate::guest::step_limit;
 use crate::{files, listings};
 
 #[derive(clap::Args)]
@@ -37,19 +38,13 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Limit {
     /// How many instructions a call may take; 0 is no limit
-    #[arg(long, value_name = "N", default_value_t = spellcom::DEFAULT_MAX_STEPS)]
-    max_steps: u64,
-}
-
-impl Limit {
-    pub fn steps(&self) -> u64 {
-        if self.max_steps == 0 { u64::MAX } else { self.max_steps }
-    }
+    #[arg(long, value_name = "N", default_value_t = spellcom::DEFAULT_MAX_STEPS, value_parser = step_limit())]
+    pub max_steps: u64,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut machine = args.options.build(&[args.listing])?.machine()?;
-    machine.set_max_steps(args.limit.steps());
+    machine.set_max_steps(args.limit.max_steps);
     let outcome = machine.call(&args.label).inputs(&args.inputs.join(" ")).run()?;
     files::print(if args.json {
         format!("{:#}\n", as_json(&outcome))

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     args.junit.iter().try_for_each(|path| files::protect_listings(program, path))?;
     let mut machine = program.machine()?;
-    machine.set_max_steps(args.limit.steps());
+    machine.set_max_steps(args.limit.max_steps);
 
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
     let paint = |colour: AnsiColor, word| {

@@ -52,10 +52,9 @@ impl Session {
         Ok(Session { is_debugging: true, ..Session::new() })
     }
 
-    /// Runs until the program stops, and leaves the terminal as it was. A limit of 0 is none.
+    /// Runs until the program stops, and leaves the terminal as it was.
     pub fn run(mut self, pc: &mut Pc, limit: Option<u64>) -> Ending {
-        let limit =
-            limit.map(|steps| if steps == 0 { u64::MAX } else { pc.steps().saturating_add(steps) });
+        let limit = limit.map(|steps| pc.steps().saturating_add(steps));
         pc.attend_keyboard(self.streams.is_console(Stream::Input));
         let ending = self.run_unattended(pc, limit).and_then(|ending| match ending {
             Some(ending) => Ok(ending),

@@ -118,9 +118,7 @@ impl Console for Streams {
 
     fn run(&mut self, pc: &mut Pc) -> io::Result<Option<Stop>> {
         if !self.is_interactive() {
-            let limit = self
-                .max_steps
-                .map_or(DEFAULT_LIMIT, |steps| if steps == 0 { u64::MAX } else { steps });
+            let limit = self.max_steps.unwrap_or(DEFAULT_LIMIT);
             return Ok(Some(pc.run(self, limit)));
         }
         self.stdout.flush()?;
