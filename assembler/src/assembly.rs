@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::program::{Definition, Detail, Kind, Program, read};
 use crate::prompt::Prompt;
 use crate::source::{Includes, Source, Sources, Span};
-use crate::syntax::{Command, address_comment, split_word, trim};
+use crate::syntax::{Command, Digits, split_word, trim};
 
 /// The bytes, names and diagnostics of a program.
 #[derive(Debug)]
@@ -162,8 +162,8 @@ impl Assembly {
     fn line(&self, index: usize) -> Line {
         let (statement, place) = (&self.program.statements[index], self.layout.places[index]);
         let spells_instruction = || {
-            let comment = trim(self.sources().text(statement.comment));
-            let said = split_word(address_comment(comment).map_or(comment, |(_, _, rest)| rest)).0;
+            let comment = trim(self.sources().text(statement.comment.span));
+            let said = split_word(Digits::skip(comment)).0;
             let bytes =
                 self.memory().get(place.address as usize..place.end() as usize).unwrap_or_default();
             decode(bytes, 0).is_some_and(|decoded| {
@@ -171,7 +171,7 @@ impl Assembly {
             })
         };
         let content = match (&statement.kind, statement.command()) {
-            (Kind::Instruction(_) | Kind::Plain(_), _) => Content::Code,
+            (Kind::Instruction(..) | Kind::Plain(_), _) => Content::Code,
             (Kind::Data(..), _) if statement.is_shown => Content::Bytes,
             (Kind::Data(..), _) if spells_instruction() => Content::Code,
             (Kind::Data(..), _) => Content::Data,

@@ -1,5 +1,7 @@
 //! An expression as it is written.
 
+use thin_vec::ThinVec;
+
 use crate::source::Span;
 
 /// A number as written: `-1` and `FFFF` are one word, but not every DEBUG encodes them alike.
@@ -19,9 +21,9 @@ pub(crate) enum Node {
     Name(Option<u32>),
     /// `$`.
     Here,
-    Text(Box<[u8]>),
+    Text(ThinVec<u8>),
     /// Operators of one rank, applied from the left to 0. Flat, so that a long sum is not deep.
-    Chain(Box<[(char, Expr)]>),
+    Chain(ThinVec<(char, Expr)>),
 }
 
 impl Expr {

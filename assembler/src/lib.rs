@@ -35,6 +35,7 @@ mod paste;
 mod program;
 mod prompt;
 mod rewrite;
+mod scan;
 mod source;
 mod syntax;
 

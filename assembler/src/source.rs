@@ -6,6 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::limits::MAX_SOURCE_BYTES;
+use crate::scan;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use yore::code_pages::CP437;
 
@@ -104,13 +105,16 @@ impl Source {
 /// The lines of `text` and where each starts, whether they end in CRLF, LF or CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let mut next = 0;
-    std::iter::from_fn(move || {
-        let rest = text.get(next..).filter(|rest| !rest.is_empty())?;
-        let len = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let start = next;
-        next += len + 1 + usize::from(rest[len..].starts_with("\r\n"));
-        Some((start, &rest[..len]))
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let start = (next < text.len()).then_some(next)?;
+            let found = scan::first(text.as_bytes(), start..text.len(), [b'\n', b'\r']);
+            let end = found.map_or(text.len(), |len| start + len);
+            next = end + 1 + usize::from(text.as_bytes().get(end..end + 2) == Some(b"\r\n"));
+            Some((start, &text[start..end]))
+        },
+    )
 }
 
 /// A stretch of text in one of a program's files. [`Sources::locate`] says where.

@@ -9,8 +9,9 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::layout::Layout;
-use crate::program::{AddressComment, Program};
+use crate::program::Program;
 use crate::source::Span;
+use crate::syntax::Digits;
 
 /// An address comment.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,28 @@ impl Claim {
     }
 }
 
+/// Digits that may be one.
+#[derive(Clone, Copy)]
+struct AddressComment {
+    statement: u32,
+    span: Span,
+    value: u16,
+    has_prose: bool,
+}
+
+fn address_comments(program: &Program) -> impl Iterator<Item = AddressComment> {
+    (0..).zip(&program.statements).filter_map(|(statement, line)| {
+        let Digits { value, len, has_prose } = line.comment.digits?;
+        let start = line.comment.span.start;
+        Some(AddressComment {
+            statement,
+            span: Span { start, end: start + u32::from(len) },
+            value,
+            has_prose,
+        })
+    })
+}
+
 /// How far past the last certain comment a lone one may be: with prose after it, and without.
 const NEAR: u32 = 0x10;
 const FAR: u32 = 0x40;
@@ -41,9 +64,9 @@ struct Candidates<'a> {
 /// The address comments of `program`, grouped by origin and in order within each group.
 pub fn claims(program: &Program, layout: &Layout) -> Vec<Claim> {
     let origin = |comment: &AddressComment| program.statements[comment.statement as usize].origin;
-    let mut comments = std::borrow::Cow::Borrowed(&program.address_comments);
+    let mut comments: Vec<AddressComment> = address_comments(program).collect();
     if !comments.is_sorted_by_key(origin) {
-        comments.to_mut().sort_by_key(origin);
+        comments.sort_by_key(origin);
     }
     let targets = LazyCell::new(|| {
         let jumps = program
@@ -67,7 +90,7 @@ pub fn claims(program: &Program, layout: &Layout) -> Vec<Claim> {
 }
 
 pub fn are_all_right(program: &Program, layout: &Layout) -> bool {
-    program.address_comments.iter().all(|comment| Candidates { program, layout }.is_right(comment))
+    address_comments(program).all(|comment| Candidates { program, layout }.is_right(&comment))
 }
 
 fn mask(comment: &AddressComment) -> u32 {

@@ -14,7 +14,7 @@ pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic>
     let ours = &checked.layout;
     Dialect::ALL.into_iter().filter(|other| *other != program.dialect).find_map(|other| {
         let theirs = Layout::new(program, other);
-        let differs = |index: &usize| ours.places[*index].size != theirs.places[*index].size && !ours.code[*index].is_empty();
+        let differs = |index: &usize| ours.places[*index].size != theirs.places[*index].size && !ours.code(program, *index).is_empty();
         let index = (0..program.statements.len()).find(differs)?;
         let sizes = [ours, &theirs].map(|layout| layout.places[index].size);
         let refit = Checked::new(program, theirs, Report::default());

@@ -72,7 +72,7 @@ impl Checked {
 /// Whether some line has no bytes whatever its address, and so no size.
 pub(crate) fn unencodable(program: &Program, layout: &Layout) -> bool {
     (0..program.statements.len()).any(|index| match program.statements[index].instruction() {
-        Some(instruction) if layout.code[index].is_empty() => !matches!(
+        Some(instruction) if layout.code(program, index).is_empty() => !matches!(
             layout.try_encode(program, index, instruction),
             Err(Fault::Misfit(Misfit::OutOfReach { .. }, ..))
         ),
@@ -99,7 +99,8 @@ impl Checker<'_> {
             }
         }
         let mut is_guess = false;
-        for (index, statement) in program.statements.iter().enumerate() {
+        for (index, statement) in program.detailed() {
+            self.is_guess.resize(index, is_guess);
             if statement.origin as usize == index && !program.file_of(index).is_included {
                 is_guess = false;
             }
@@ -110,7 +111,7 @@ impl Checker<'_> {
             }
             let Some(instruction) = statement
                 .instruction()
-                .filter(|_| layout.code[index].is_empty() && !self.report.is_full())
+                .filter(|_| layout.code(program, index).is_empty() && !self.report.is_full())
             else {
                 continue;
             };

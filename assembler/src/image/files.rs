@@ -194,7 +194,7 @@ impl<'a> Writer<'a> {
             }
             return;
         }
-        let has_write = program.statements.iter().enumerate().any(|(index, statement)| {
+        let has_write = program.detailed().any(|(index, statement)| {
             matches!(statement.command(), Some(Command::Write(_)))
                 && !program.file_of(index).is_included
         });

@@ -16,11 +16,8 @@ pub(super) fn report(
         .filter_map(|address| Some((address, image.owner(address)?)))
         .collect();
     // A line with an error is given one byte, and may need none.
-    let guesses = program
-        .statements
-        .iter()
-        .filter(|statement| matches!(statement.kind, Kind::Broken))
-        .count();
+    let guesses =
+        program.detailed().filter(|(_, statement)| matches!(statement.kind, Kind::Broken)).count();
     if left_out.len() <= guesses {
         return;
     }

@@ -70,7 +70,7 @@ impl Image {
                 collisions.check(program, layout, &image, index, report);
             }
             if statement.is_instruction() {
-                image.place_instruction(index, place, &layout.code[index]);
+                image.place_instruction(index, place, layout.code(program, index));
                 continue;
             }
             let done = writer
@@ -96,9 +96,12 @@ impl Image {
     fn place_instruction(&mut self, index: usize, place: Place, code: &[u8]) {
         let target = place.address as usize..place.end() as usize;
         self.top = self.top.max(target.end);
-        for (nth, address) in target.enumerate() {
-            (self.bytes[address], self.owners[address], self.unsaved[address]) =
-                (code.get(nth).copied().unwrap_or(0), index as u32 + 1, 1);
+        let (bytes, owners) = (&mut self.bytes[target.clone()], &mut self.owners[target.clone()]);
+        let code = code.iter().chain(std::iter::repeat(&0));
+        for (((byte, owner), unsaved), code) in
+            bytes.iter_mut().zip(owners).zip(&mut self.unsaved[target]).zip(code)
+        {
+            (*byte, *owner, *unsaved) = (*code, index as u32 + 1, 1);
         }
     }
 

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use super::dialect::Dialect;
 use super::encode::encode;
-use super::form::{Form, Mnemonic, Slot, Width};
-use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Size};
+use super::form::{Form, Slot, Width};
+use super::instruction::{BP_ALONE, Distance, Instruction, Kind, Operand, Operands, Size};
+use super::mnemonic::Mnemonic;
 use super::table::TABLE;
 use crate::expr::{Expr, Value};
 
@@ -103,7 +104,7 @@ fn read(
     let register = |number: u8| if wide { Kind::Word(number & 7) } else { Kind::Byte(number & 7) };
     let is_register = second >= 0xC0;
     let mut values = [0; 3];
-    let mut operands = Vec::with_capacity(form.slots.len());
+    let mut operands = Operands::with_capacity(form.slots.len());
     for (index, &slot) in form.slots.iter().enumerate() {
         let (kind, value) = match slot {
             Slot::Accumulator => (register(0), None),
@@ -180,8 +181,7 @@ fn read(
         }
         operands.push(operand);
     }
-    let instruction =
-        Instruction { prefixes: Default::default(), mnemonic, operands: operands.into() };
+    let instruction = Instruction { prefixes: Default::default(), mnemonic, operands };
     Some(Decoded {
         instruction,
         values,

@@ -1,16 +1,12 @@
 //! Instruction to bytes: the first form in the table that fits the operands.
 
-use arrayvec::ArrayVec;
-
+use super::code::{Code, Packed};
 use super::dialect::Dialect;
 use super::explain::Misfit;
 use super::form::{Form, Slot, Width};
 use super::instruction::{BP_ALONE, Instruction, Kind, Operand, Size};
 use super::shape::shape_of;
 use crate::expr::Value;
-
-/// The bytes of one instruction: at most WAIT, four prefixes, an override and six more.
-pub type Code = ArrayVec<u8, 12>;
 
 const WAIT: u8 = 0x9B;
 
@@ -21,8 +17,9 @@ pub fn encode(
     address: u16,
     dialect: Dialect,
 ) -> Result<Code, Misfit> {
-    let encoder = Encoder { instruction, values, address, dialect };
-    let (shape, mut best) = (shape_of(&instruction.operands), Misfit::Shape);
+    let encoder =
+        Encoder { instruction, operands: &instruction.operands, values, address, dialect };
+    let (shape, mut best) = (shape_of(encoder.operands), Misfit::Shape);
     for form in instruction.mnemonic.forms {
         let is_chosen = dialect.is_in(form.chosen_by);
         if (shape & form.shape != shape) | !(is_chosen | form.is_186) {
@@ -39,6 +36,7 @@ pub fn encode(
 
 struct Encoder<'a> {
     instruction: &'a Instruction,
+    operands: &'a [Operand],
     values: &'a [Value],
     address: u16,
     dialect: Dialect,
@@ -46,7 +44,7 @@ struct Encoder<'a> {
 
 impl Encoder<'_> {
     fn slots<'a>(&'a self, form: &Form) -> impl Iterator<Item = (Slot, &'a Operand)> + use<'a> {
-        form.slots.iter().copied().zip(&self.instruction.operands)
+        form.slots.iter().copied().zip(self.operands)
     }
 
     /// Whether the operation is on words.
@@ -81,13 +79,13 @@ impl Encoder<'_> {
         if let (Width::Bit(bit), true) = (form.width, wide) {
             opcode |= bit;
         }
-        let mut code = Code::new();
+        let mut code = Packed::default();
         if form.waits && self.dialect == Dialect::FreeDos {
             code.push(WAIT);
         }
         self.instruction.prefixes.iter().for_each(|prefix| code.push(*prefix));
         // Displacements always come before immediates, so operand order gives byte order.
-        let mut tail = ArrayVec::<u8, 4>::new();
+        let mut tail = Packed::default();
         let mut modrm = |bits: u8| *second.get_or_insert(0) |= bits;
         for (index, (slot, operand)) in self.slots(form).enumerate() {
             let value = self.values[index];
@@ -144,18 +142,18 @@ impl Encoder<'_> {
                 Slot::Byte => tail.push(fits(0xFF)? as u8),
                 Slot::Immediate if !wide => tail.push(fits(0xFF)? as u8),
                 Slot::Immediate | Slot::Word | Slot::Direct | Slot::FarSegment => {
-                    tail.extend(fits(0xFFFF)?.to_le_bytes())
+                    tail.extend(fits(0xFFFF)?, 2)
                 }
                 Slot::FarOffset => {
-                    tail.extend(fits(0xFFFF)?.to_le_bytes());
-                    tail.rotate_left(2);
+                    tail.extend(fits(0xFFFF)?, 2);
+                    tail.swap_words();
                 }
                 Slot::Near => {
-                    let next = self.address.wrapping_add(code.len() as u16 + 3);
-                    tail.extend(fits(0xFFFF)?.wrapping_sub(next).to_le_bytes());
+                    let next = self.address.wrapping_add(u16::from(code.len) + 3);
+                    tail.extend(fits(0xFFFF)?.wrapping_sub(next), 2);
                 }
                 Slot::Short | Slot::ShortIfItReaches => {
-                    let next = i32::from(self.address) + code.len() as i32 + 2;
+                    let next = i32::from(self.address) + i32::from(code.len) + 2;
                     let straight = i32::from(fits(0xFFFF)?) - next;
                     let optional = slot == Slot::ShortIfItReaches && operand.distance.is_none();
                     // FreeDOS will not shorten a JMP by wrapping around the segment.
@@ -176,23 +174,22 @@ impl Encoder<'_> {
                 | Slot::FarPointer
                 | Slot::EscapeOperand => match operand.kind {
                     Kind::Memory { base, .. } => {
-                        let displacement = fits(0xFFFF)?.to_le_bytes();
                         let (bits, len) =
                             self.addressing(base, operand.value.as_ref().map(|_| value));
                         modrm(bits);
-                        tail.extend(displacement.into_iter().take(len));
+                        tail.extend(fits(0xFFFF)?, len);
                     }
                     _ => modrm(0xC0 | number),
                 },
             }
         }
         code.push(opcode);
-        second.iter().chain(&tail).for_each(|byte| code.push(*byte));
-        Ok(code)
+        second.into_iter().for_each(|byte| code.push(byte));
+        Ok(code.followed_by(tail))
     }
 
     /// The mod and r/m bits for a memory operand, and the length of its displacement.
-    fn addressing(&self, base: Option<u8>, displacement: Option<Value>) -> (u8, usize) {
+    fn addressing(&self, base: Option<u8>, displacement: Option<Value>) -> (u8, u8) {
         // Microsoft's DEBUGs keep a written `+0`.
         let kept = displacement.filter(|&value| value != 0 || self.dialect != Dialect::FreeDos);
         match (base, kept) {

@@ -1,28 +1,9 @@
 //! The vocabulary of the encoding table.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 use super::dialect::{Dialects, EVERY, FREEDOS, NONE};
 use super::instruction::Size;
+use super::mnemonic::Mnemonic;
 use super::shape::{Shape, shapes_for};
-use super::table::TABLE;
-
-/// A row of the table.
-#[derive(Debug)]
-pub struct Mnemonic {
-    /// Its spellings, separated by spaces. DEBUG's `u` shows the first.
-    pub(super) names: &'static str,
-    /// What sets it apart from the others that share its forms: see [`Form::opcode_for`].
-    pub(super) code: u8,
-    /// The first that fits the operands is used.
-    pub(super) forms: &'static [Form],
-    /// The real DEBUGs that take its first spelling.
-    pub(super) known_to: Dialects,
-    is_jump: bool,
-    is_prefix: bool,
-}
 
 /// One way to encode a mnemonic.
 #[derive(Clone, Copy, Debug)]
@@ -219,58 +200,5 @@ impl Form {
     pub fn opcode_for(&self, mnemonic: &Mnemonic) -> (u8, Option<u8>) {
         let code = |byte: Coded| if self.coded == byte { mnemonic.code } else { 0 };
         (self.opcode ^ code(Coded::Opcode), self.second.map(|second| second ^ code(Coded::Second)))
-    }
-}
-
-pub const fn row(names: &'static str, code: u8, forms: &'static [Form]) -> Mnemonic {
-    let is_jump = matches!(forms[0].slots, [Slot::Short | Slot::ShortIfItReaches | Slot::Near]);
-    let is_plain = forms[0].slots.is_empty() && forms[0].second.is_none();
-    let is_prefix = is_plain && matches!(code, 0x26 | 0x2E | 0x36 | 0x3E | 0xF0 | 0xF2 | 0xF3);
-    Mnemonic { names, code, forms, known_to: EVERY, is_jump, is_prefix }
-}
-
-/// A word of up to eight letters as a number, in capitals.
-fn pack(word: &str) -> Option<u64> {
-    let push = |packed: u64, letter: u8| packed << 8 | u64::from(letter.to_ascii_uppercase());
-    (word.len() <= 8).then(|| word.bytes().fold(0, push))
-}
-
-impl Mnemonic {
-    pub(super) const fn known_to(self, known_to: Dialects) -> Mnemonic {
-        Mnemonic { known_to, ..self }
-    }
-
-    #[inline]
-    pub fn find(word: &str) -> Option<&'static Mnemonic> {
-        static BY_NAME: LazyLock<FxHashMap<u64, &Mnemonic>> = LazyLock::new(|| {
-            let mut by_name =
-                FxHashMap::with_capacity_and_hasher(2 * TABLE.len(), Default::default());
-            for row in TABLE {
-                by_name.extend(row.names.split(' ').filter_map(pack).map(|name| (name, row)));
-            }
-            by_name
-        });
-        BY_NAME.get(&pack(word)?).copied()
-    }
-
-    pub fn all_names() -> impl Iterator<Item = &'static str> {
-        TABLE.iter().flat_map(|row| row.names.split(' '))
-    }
-
-    pub fn name(&self) -> &'static str {
-        self.names.split(' ').next().unwrap_or_default()
-    }
-
-    /// The byte, if this is LOCK, a REP or a segment override.
-    pub fn prefix(&self) -> Option<u8> {
-        self.is_prefix.then_some(self.code)
-    }
-
-    pub fn is_jump(&self) -> bool {
-        self.is_jump
-    }
-
-    pub fn needs_operands(&self) -> bool {
-        self.forms.iter().all(|form| !form.slots.is_empty())
     }
 }

@@ -1,8 +1,11 @@
 //! An instruction as it is written: what the parser and the decoder both produce.
 
 use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
-use super::form::{Mnemonic, Slot};
+use super::form::Slot;
+use super::mnemonic::Mnemonic;
+use super::table::TABLE;
 use crate::expr::{Expr, Node, Value};
 use crate::source::Span;
 
@@ -20,8 +23,11 @@ pub struct Instruction {
     /// Prefix bytes, in the order written.
     pub prefixes: ArrayVec<u8, 4>,
     pub mnemonic: &'static Mnemonic,
-    pub operands: Box<[Operand]>,
+    pub operands: Operands,
 }
+
+/// Most of the instructions that are kept are jumps, which have one.
+pub type Operands = SmallVec<[Operand; 1]>;
 
 #[derive(Clone, Debug)]
 pub struct Operand {
@@ -94,6 +100,12 @@ impl Operand {
             Kind::Word(_) | Kind::Segment(_) => Some(Size::Word),
             _ => self.size,
         }
+    }
+}
+
+impl Default for Instruction {
+    fn default() -> Instruction {
+        Instruction { prefixes: ArrayVec::new(), mnemonic: &TABLE[0], operands: Operands::new() }
     }
 }
 

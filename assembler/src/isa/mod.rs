@@ -4,21 +4,24 @@
 //! opposite directions, [`spell`] writes an instruction as text, and [`explain`] says why a line
 //! fits no row.
 
+mod code;
 mod decode;
 mod dialect;
 mod encode;
 mod explain;
 mod form;
 mod instruction;
+mod mnemonic;
 mod shape;
 mod spell;
 mod table;
 
+pub(crate) use code::Code;
 pub(crate) use decode::{Decoded, decode, respell};
 pub use dialect::Dialect;
-pub(crate) use encode::{Code, encode};
+pub(crate) use encode::encode;
 pub(crate) use explain::{Misfit, explain, too_large};
-pub(crate) use form::Mnemonic;
 pub(crate) use instruction::{BASES, BYTE_REGISTERS, SEGMENT_REGISTERS, WORD_REGISTERS};
-pub(crate) use instruction::{Distance, Instruction, Kind, Operand, Size};
+pub(crate) use instruction::{Distance, Instruction, Kind, Operand, Operands, Size};
+pub(crate) use mnemonic::Mnemonic;
 pub(crate) use spell::Style;

@@ -5,8 +5,9 @@
 
 use super::dialect::{CLASSIC, FREEDOS, MICROSOFT, MS4};
 use super::form::Slot::{RegisterOrMemory as Rm, *};
-use super::form::{Form, Mnemonic, Width, fixed, group, op, row};
+use super::form::{Form, Width, fixed, group, op};
 use super::instruction::Size;
+use super::mnemonic::{Mnemonic, row};
 
 const PLAIN: &[Form] = &[op(0, &[])];
 const PLAIN_186: &[Form] = &[op(0, &[]).i186()];

@@ -54,7 +54,7 @@ impl Layout {
             let instruction = program.statements[index]
                 .instruction()
                 .filter(|instruction| instruction.is_elastic())?;
-            let expr = instruction.target().filter(|_| self.code[index].len() == 2)?;
+            let expr = instruction.target().filter(|_| self.code(program, index).len() == 2)?;
             let label = |symbol: u32| {
                 matches!(program.names[symbol].definition, Definition::Label)
                     .then(|| program.names[symbol].statement)

@@ -15,7 +15,7 @@ pub(crate) use self::scope::At;
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Value};
 use crate::isa::{Code, Dialect, Instruction, Misfit, encode};
-use crate::program::{Definition, Program};
+use crate::program::{Definition, Kind, Program};
 use crate::syntax::Scope;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,8 +43,8 @@ pub(crate) enum Follow {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     pub places: Vec<Place>,
-    /// Each instruction's bytes; empty where it has an error.
-    pub code: Vec<Code>,
+    /// The bytes of each [`Kind::Instruction`], by its number.
+    code: Vec<Code>,
     /// The value of each `#define`, by symbol.
     values: Vec<Option<Value>>,
     /// How far each file has moved from the origins that it names.
@@ -66,7 +66,7 @@ impl Layout {
         };
         let mut layout = Layout {
             places: vec![Place::default(); program.statements.len()],
-            code: vec![Code::new(); program.statements.len()],
+            code: vec![Code::default(); program.instructions as usize],
             values: vec![None; program.names.symbols.len()],
             offsets: vec![0; program.files.len()],
             dialects: program.files.iter().map(|file| own(file).unwrap_or(dialect)).collect(),
@@ -81,6 +81,16 @@ impl Layout {
 
     pub fn at<'a>(&'a self, program: &'a Program, statement: usize) -> At<'a> {
         At { program, layout: self, statement }
+    }
+
+    /// The bytes of an instruction; none if it has an error, or the statement is no instruction.
+    #[inline]
+    pub fn code<'a>(&'a self, program: &'a Program, statement: usize) -> &'a [u8] {
+        match &program.statements[statement].kind {
+            Kind::Plain(code) => code,
+            Kind::Instruction(_, number) => &self.code[*number as usize],
+            _ => &[],
+        }
     }
 
     pub fn value(&self, program: &Program, symbol: u32) -> Option<Value> {

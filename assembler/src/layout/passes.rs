@@ -6,7 +6,7 @@ use super::{Fault, Layout, Place};
 use crate::expr::Expr;
 use crate::isa::{Code, Misfit};
 use crate::limits::{COM_START, MAX_PASSES};
-use crate::program::{Definition, Kind, Program};
+use crate::program::{Definition, Kind, Program, Statement};
 use crate::syntax::{Command, Scope};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
@@ -21,17 +21,19 @@ impl Layout {
             program.names.moves(expr)
                 || !self.follows.is_empty() && self.follows.contains_key(&expr.span.start)
         };
-        let dependent: Vec<usize> = (0..program.statements.len())
-            .filter(|&index| {
-                program.statements[index].instruction().is_some_and(|instruction| {
-                    instruction.operands.iter().flat_map(|operand| &operand.value).any(depends)
-                })
+        let is_dependent = |statement: &Statement| {
+            statement.instruction().is_some_and(|instruction| {
+                instruction.operands.iter().flat_map(|operand| &operand.value).any(depends)
             })
+        };
+        let dependent: Vec<usize> = program
+            .detailed()
+            .filter(|(_, statement)| is_dependent(statement))
+            .map(|(index, _)| index)
             .collect();
         let has_moving_origin = program
-            .statements
-            .iter()
-            .flat_map(|statement| statement.command())
+            .detailed()
+            .flat_map(|(_, statement)| statement.command())
             .any(|command| command.is_placed_by(depends));
         let mut is_dependent = vec![false; program.statements.len()];
         for &index in &dependent {
@@ -74,6 +76,12 @@ impl Layout {
         // For each include that is open, the end of the highest bytes that it has placed.
         let mut tops: Vec<u32> = Vec::new();
         for (index, statement) in program.statements.iter().enumerate() {
+            // Never in an included file, so it has no top to raise.
+            if let Kind::Plain(code) = &statement.kind {
+                self.places[index] = Place { address: here, size: code.len() as u32, here };
+                here = self.places[index].end().min(TOO_FAR);
+                continue;
+            }
             let before = self.places[index];
             let is_included = program.files[statement.file as usize].is_included;
             match statement.kind {
@@ -95,10 +103,10 @@ impl Layout {
             }
             self.places[index] = Place { address: here, here, ..before };
             match &statement.kind {
-                Kind::Instruction(_) if is_dependent[index] => {}
+                Kind::Instruction(..) if is_dependent[index] => {}
                 // Other instructions keep the bytes that they have, wherever they go.
-                Kind::Instruction(instruction)
-                    if is_first && self.code[index].is_empty()
+                Kind::Instruction(instruction, _)
+                    if is_first && self.code(program, index).is_empty()
                         || instruction.mnemonic.is_jump() =>
                 {
                     self.encode(program, index)
@@ -106,9 +114,6 @@ impl Layout {
                 Kind::Data(unit, items) if is_first => {
                     self.places[index].size =
                         self.at(program, index).list_len(items, *unit).min(TOO_FAR as usize) as u32
-                }
-                Kind::Plain(code) if is_first => {
-                    (self.places[index].size, self.code[index]) = (code.len() as u32, code.clone())
                 }
                 Kind::Broken => self.places[index].size = 1,
                 Kind::Command(command) => {
@@ -162,14 +167,16 @@ impl Layout {
     }
 
     fn encode(&mut self, program: &Program, index: usize) {
-        let Some(instruction) = program.statements[index].instruction() else { return };
-        (self.places[index].size, self.code[index]) =
+        let Kind::Instruction(instruction, number) = &program.statements[index].kind else {
+            return;
+        };
+        (self.places[index].size, self.code[*number as usize]) =
             match self.try_encode(program, index, instruction) {
                 Ok(code) => (code.len() as u32, code),
                 Err(Fault::Misfit(Misfit::OutOfReach { .. }, ..)) => {
-                    (2 + instruction.prefixes.len() as u32, Code::new())
+                    (2 + instruction.prefixes.len() as u32, Code::default())
                 }
-                Err(_) => (1, Code::new()),
+                Err(_) => (1, Code::default()),
             };
     }
 }

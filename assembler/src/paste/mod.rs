@@ -50,8 +50,9 @@ pub(crate) struct ShownAddress {
 }
 
 impl<'a> Line<'a> {
+    #[inline(always)]
     fn new(parser: Parser<'a>, text: &'a str, session: &Session<'_>) -> Line<'a> {
-        let (code, comment) = split_comment(text);
+        let (code, comment) = typography::split_comment_in(parser, text);
         Line {
             parser,
             code,

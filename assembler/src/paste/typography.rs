@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::isa::Mnemonic;
-use crate::syntax::{BLANKED, Word, classify, split_word, trim};
+use crate::syntax::{BLANKED, Parser, Word, classify, split_word, trim};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 pub const DASHES: [char; 5] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2212}'];
@@ -95,21 +95,22 @@ pub fn without_arrow(code: &str) -> &str {
 }
 
 /// Splits a line at the first `;` outside quotes, and drops a written-out key from the code.
-#[inline]
 pub fn split_comment(line: &str) -> (&str, Option<&str>) {
-    let (bytes, mut at) = (line.as_bytes(), 0);
-    while let Some(found) = memchr::memchr3(b';', b'"', b'\'', &bytes[at..]).map(|found| at + found)
-    {
-        if bytes[found] == b';' {
-            return (
-                without_key(trim(&line[..found])),
-                Some(without_key(trim(&line[found + 1..]))),
-            );
+    split_comment_in(Parser::new(line, 0), line)
+}
+
+/// The same, and quicker, for a line that lies in the text of `parser`.
+#[inline(always)]
+pub fn split_comment_in<'a>(parser: Parser<'_>, line: &'a str) -> (&'a str, Option<&'a str>) {
+    let mut rest = line;
+    while let Some(found) = parser.first(rest, [b';', b'"', b'\'']) {
+        let (sign, after) = (rest.as_bytes()[found], &rest[found + 1..]);
+        if sign == b';' {
+            let code = &line[..line.len() - after.len() - 1];
+            return (without_key(trim(code)), Some(without_key(trim(after))));
         }
-        match memchr::memchr(bytes[found], &bytes[found + 1..]) {
-            Some(len) => at = found + len + 2,
-            None => break,
-        }
+        let Some(len) = parser.first(after, [sign]) else { break };
+        rest = &after[len + 1..];
     }
     (without_key(trim(line)), None)
 }

@@ -6,9 +6,9 @@ mod statement;
 
 pub(crate) use names::{Definition, Names, Symbol};
 pub(crate) use read::{Detail, check_text, read};
-pub(crate) use statement::{Kind, Number, Role, Statement};
+pub(crate) use statement::{Comment, Kind, Number, Role, Statement};
 
-use crate::isa::Dialect;
+use crate::isa::{Dialect, Instruction};
 use crate::source::{Sources, Span};
 
 /// Statements, files and symbols are referred to by their index.
@@ -17,6 +17,10 @@ pub(crate) struct Program {
     pub sources: Sources,
     pub files: Vec<File>,
     pub statements: Vec<Statement>,
+    /// Those that are neither [`Kind::Plain`] nor [`Kind::Nothing`].
+    detailed: Vec<u32>,
+    /// How many of them are a [`Kind::Instruction`].
+    pub instructions: u32,
     pub names: Names,
     /// The dialect of every file that does not state its own.
     pub dialect: Dialect,
@@ -26,7 +30,6 @@ pub(crate) struct Program {
     pub lacks_a_file: bool,
     /// In the order of their statements, as are the lists below.
     pub marks: Vec<TargetMark>,
-    pub address_comments: Vec<AddressComment>,
     pub shown_addresses: Vec<(usize, crate::paste::ShownAddress)>,
     pub annotations: Vec<Annotation>,
 }
@@ -53,15 +56,6 @@ pub(crate) struct TargetMark {
     pub offset: i32,
 }
 
-/// Hex digits at the start of a comment, which may be the line's address.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct AddressComment {
-    pub statement: u32,
-    pub span: Span,
-    pub value: u16,
-    pub has_prose: bool,
-}
-
 /// `;@test` or `;@changes`.
 #[derive(Debug)]
 pub(crate) struct Annotation {
@@ -73,6 +67,24 @@ pub(crate) struct Annotation {
 }
 
 impl Program {
+    #[inline]
+    fn push(&mut self, statement: Statement) {
+        if !matches!(statement.kind, Kind::Plain(_) | Kind::Nothing) {
+            self.detailed.push(self.statements.len() as u32);
+        }
+        self.statements.push(statement);
+    }
+
+    /// The statements that are more than bytes or nothing. Most passes need look at no others.
+    pub fn detailed(&self) -> impl Iterator<Item = (usize, &Statement)> {
+        self.detailed.iter().map(|&index| (index as usize, &self.statements[index as usize]))
+    }
+
+    fn keep(&mut self, instruction: Instruction) -> Kind {
+        self.instructions += 1;
+        Kind::Instruction(Box::new(instruction), self.instructions - 1)
+    }
+
     pub fn file_of(&self, statement: usize) -> &File {
         &self.files[self.statements[statement].file as usize]
     }
@@ -88,7 +100,8 @@ impl Program {
         wanted: impl Fn(&Statement) -> bool,
     ) -> impl Iterator<Item = (usize, Number<'_>, Option<&TargetMark>)> {
         let mut marks = &self.marks[..];
-        let marked = self.statements.iter().enumerate().map(move |(index, statement)| {
+        let marked = self.detailed().map(move |(index, statement)| {
+            marks = &marks[marks.iter().take_while(|mark| mark.statement < index).count()..];
             let count = marks.iter().take_while(|mark| mark.statement == index).count();
             (index, statement, marks.split_off(..count).unwrap_or_default())
         });

@@ -1,18 +1,19 @@
 //! One line of a program.
 
 use arrayvec::ArrayVec;
+use thin_vec::ThinVec;
 
 use crate::expr::{Expr, Node};
 use crate::isa::{self, Code, Instruction};
 use crate::source::Span;
-use crate::syntax::{Command, Unit};
+use crate::syntax::{Command, Digits, Unit};
 
 #[derive(Debug)]
 pub struct Statement {
     pub kind: Kind,
     /// The line without its label and comment.
     pub span: Span,
-    pub comment: Span,
+    pub comment: Comment,
     pub file: u32,
     /// The statement that last fixed an address in this file. Lines that share it move together.
     pub origin: u32,
@@ -20,14 +21,21 @@ pub struct Statement {
     pub is_shown: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Comment {
+    pub span: Span,
+    pub digits: Option<Digits>,
+}
+
 #[derive(Debug)]
 pub enum Kind {
     /// A label, a comment, a `#define` or a command that only displays.
     Nothing,
-    Instruction(Instruction),
+    /// With its number among those that a layout encodes.
+    Instruction(Box<Instruction>, u32),
     /// An instruction that has no name, target or mark, under [`Detail::Bytes`](super::Detail).
     Plain(Code),
-    Data(Unit, Box<[Expr]>),
+    Data(Unit, ThinVec<Expr>),
     /// A line of code with an error in it, so of unknown size.
     Broken,
     /// A command that builds the image or writes it.
@@ -61,11 +69,11 @@ pub enum Role {
 impl Statement {
     /// Whether it is a line of an `a` block that takes up bytes.
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Instruction(_) | Kind::Plain(_) | Kind::Data(..) | Kind::Broken)
+        matches!(self.kind, Kind::Instruction(..) | Kind::Plain(_) | Kind::Data(..) | Kind::Broken)
     }
 
     pub fn is_instruction(&self) -> bool {
-        matches!(self.kind, Kind::Instruction(_) | Kind::Plain(_))
+        matches!(self.kind, Kind::Instruction(..) | Kind::Plain(_))
     }
 
     pub fn places_bytes(&self) -> bool {
@@ -77,7 +85,7 @@ impl Statement {
     }
 
     pub fn instruction(&self) -> Option<&Instruction> {
-        if let Kind::Instruction(instruction) = &self.kind { Some(instruction) } else { None }
+        if let Kind::Instruction(instruction, _) = &self.kind { Some(instruction) } else { None }
     }
 
     pub fn command(&self) -> Option<&Command> {
@@ -89,7 +97,7 @@ impl Statement {
         let mut few = ArrayVec::<Number<'_>, 5>::new();
         let (mut items, mut item_role): (&[Expr], _) = (&[], Role::Other);
         match &self.kind {
-            Kind::Instruction(instruction) => {
+            Kind::Instruction(instruction, _) => {
                 for operand in &instruction.operands {
                     let Some(expr) = &operand.value else { continue };
                     match operand.kind {
@@ -128,7 +136,7 @@ impl Statement {
 
     pub(super) fn visit_exprs(&mut self, visit: impl FnMut(&mut Expr)) {
         match &mut self.kind {
-            Kind::Instruction(instruction) => instruction
+            Kind::Instruction(instruction, _) => instruction
                 .operands
                 .iter_mut()
                 .flat_map(|operand| &mut operand.value)

@@ -14,6 +14,7 @@ use crate::paste::split_comment;
 use crate::program::Names;
 use crate::source::{Sources, Span};
 use crate::syntax::{Code, Command, Evaluated, Parser, Range, Scope, Unit};
+use thin_vec::ThinVec;
 
 /// Reads one line of text at a time. Spans in its errors count from the start of that line.
 #[derive(Clone, Copy)]
@@ -112,7 +113,7 @@ impl<'a> Prompt<'a> {
         }
     }
 
-    fn wide_list(&self) -> Option<(Unit, Box<[Expr]>)> {
+    fn wide_list(&self) -> Option<(Unit, ThinVec<Expr>)> {
         let (parser, code) = self.parser();
         let is_wide = code.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("DW "));
         match is_wide.then(|| parser.code(code))?? {

@@ -1,6 +1,7 @@
 //! DEBUG's commands.
 
 use crate::expr::Expr;
+use thin_vec::ThinVec;
 
 /// A line typed at DEBUG's `-` prompt.
 #[derive(Clone, Debug)]
@@ -12,9 +13,9 @@ pub enum Command {
     /// `d [RANGE]`
     Dump(Option<Range>),
     /// `e ADDRESS [LIST]`; with no list, the bytes are on the next line.
-    Enter(Address, Box<[Expr]>),
+    Enter(Address, ThinVec<Expr>),
     /// `f RANGE LIST`
-    Fill(Range, Box<[Expr]>),
+    Fill(Range, ThinVec<Expr>),
     /// `g [=ADDRESS] [BREAKPOINT...]`
     Go(Option<Address>, Vec<Address>),
     /// `h X Y`
@@ -40,7 +41,7 @@ pub enum Command {
     /// `rf [CODES]`; with no codes, they are on the next line.
     Flags(String),
     /// `s RANGE LIST`
-    Search(Range, Box<[Expr]>),
+    Search(Range, ThinVec<Expr>),
     /// `t [=ADDRESS] [COUNT]`
     Trace(Option<Address>, Option<Expr>),
     /// `u [RANGE]`

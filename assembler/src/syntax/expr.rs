@@ -2,6 +2,7 @@
 
 use nom::Parser as _;
 use nom::combinator::opt;
+use thin_vec::ThinVec;
 
 use super::token::{Word, classify, is_blank, skip_blanks, symbol, word};
 use super::{Parsed, Parser, fail, no_match};
@@ -108,8 +109,8 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more items, with blanks, a comma or, next to a quote, nothing between them.
-    pub(super) fn list(self, input: &'a str, context: Context) -> Parsed<'a, Box<[Expr]>> {
-        let (mut rest, mut items) = (input, Vec::new());
+    pub(super) fn list(self, input: &'a str, context: Context) -> Parsed<'a, ThinVec<Expr>> {
+        let (mut rest, mut items) = (input, ThinVec::new());
         while items.is_empty() || !skip_blanks(rest).is_empty() {
             let (after, item) =
                 self.require("a number, a string or a name", rest, self.expr(rest, context))?;
@@ -122,7 +123,7 @@ impl<'a> Parser<'a> {
             items.push(item);
             (rest, _) = opt(symbol(',')).parse(after)?;
         }
-        Ok((rest, items.into()))
+        Ok((rest, items))
     }
 }
 

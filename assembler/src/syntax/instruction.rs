@@ -1,6 +1,5 @@
 //! Prefixes and mnemonics.
 
-use arrayvec::ArrayVec;
 use nom::Parser as _;
 use nom::sequence::terminated;
 
@@ -17,15 +16,18 @@ fn segment_register(input: &str) -> Parsed<'_, u8> {
 }
 
 /// `ES:` and the like.
+#[inline]
 pub(super) fn segment_override(input: &str) -> Parsed<'_, u8> {
-    terminated(segment_register, symbol(':')).parse(input)
+    let (rest, name) = terminated(word, symbol(':')).parse(input)?;
+    Ok((rest, segment_register(name)?.1))
 }
 
 /// The mnemonic that `line` starts with and its length, if the line can be nothing but code.
 #[inline]
 pub fn leading_mnemonic(line: &str) -> Option<(&'static Mnemonic, usize)> {
     let (name, rest) = split_word(line);
-    Mnemonic::find(name).zip(Some(name.len())).filter(|_| !skip_blanks(rest).starts_with(':'))
+    let found = Mnemonic::find(name)?;
+    (!skip_blanks(rest).starts_with(':')).then_some((found, name.len()))
 }
 
 fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {
@@ -52,17 +54,23 @@ fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {
 }
 
 impl<'a> Parser<'a> {
-    /// The instruction in `text`, which starts with `mnemonic` in its first `len` bytes.
+    /// Reads `text`, which starts with `mnemonic` in its first `len` bytes, into `instruction`.
+    /// One instruction can so serve for many lines, with no allocation.
     pub fn instruction_of(
         self,
         text: &'a str,
         (mnemonic, len): (&'static Mnemonic, usize),
-    ) -> Result<Instruction, Box<Diagnostic>> {
-        self.whole(text, "the operands", |text| self.after_mnemonic(text, (&text[len..], mnemonic)))
+        instruction: &mut Instruction,
+    ) -> Result<(), Box<Diagnostic>> {
+        self.whole(text, "the operands", |text| {
+            self.after_mnemonic(text, (&text[len..], mnemonic), instruction)
+        })
     }
 
     pub(super) fn instruction(self, input: &'a str) -> Parsed<'a, Instruction> {
-        self.after_mnemonic(input, mnemonic(input)?)
+        let mut instruction = Instruction::default();
+        let (rest, ()) = self.after_mnemonic(input, mnemonic(input)?, &mut instruction)?;
+        Ok((rest, instruction))
     }
 
     #[inline]
@@ -70,10 +78,12 @@ impl<'a> Parser<'a> {
         self,
         input: &'a str,
         (mut rest, mut found): (&'a str, &'static Mnemonic),
-    ) -> Parsed<'a, Instruction> {
-        let mut prefixes = ArrayVec::new();
+        instruction: &mut Instruction,
+    ) -> Parsed<'a, ()> {
+        instruction.prefixes.clear();
+        instruction.operands.clear();
         while let Some(prefix) = found.prefix().filter(|_| !skip_blanks(rest).is_empty()) {
-            if prefixes.try_push(prefix).is_err() {
+            if instruction.prefixes.try_push(prefix).is_err() {
                 let many = Diagnostic::error(
                     self.between(input, rest),
                     "a line can hold at most four prefixes",
@@ -83,7 +93,7 @@ impl<'a> Parser<'a> {
             (rest, found) =
                 self.require("an instruction after the prefix", rest, mnemonic(rest))?;
         }
-        let (rest, operands) = self.operands(rest)?;
-        Ok((rest, Instruction { prefixes, mnemonic: found, operands }))
+        instruction.mnemonic = found;
+        self.operands(rest, &mut instruction.operands)
     }
 }

@@ -2,6 +2,7 @@
 
 use nom::Parser as _;
 use nom::sequence::terminated;
+use thin_vec::ThinVec;
 
 use super::expr::Context;
 use super::token::{Word, classify, skip_blanks, split_word, symbol, trim, word};
@@ -15,7 +16,7 @@ use crate::source::Span;
 #[derive(Debug)]
 pub enum Code {
     Instruction(Instruction),
-    Data(Unit, Box<[Expr]>),
+    Data(Unit, ThinVec<Expr>),
     /// `ORG`, which MS-DOS 4.0 and FreeDOS take.
     Origin(Expr),
     Define(Span, Expr),
@@ -151,7 +152,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A command's list of bytes and strings that fills `text`.
-    pub fn whole_list(self, text: &'a str) -> Result<Box<[Expr]>, Box<Diagnostic>> {
+    pub fn whole_list(self, text: &'a str) -> Result<ThinVec<Expr>, Box<Diagnostic>> {
         self.whole(text, "a list", |input| self.list(input, Context::Arguments))
     }
 }

@@ -1,6 +1,8 @@
 //! What a comment can say besides prose: its line's address, `:NAME`, `>NAME` and `;@test`.
 
+use super::Parser;
 use super::token::{Word, classify, hex, is_blank, is_word_letter, skip_blanks, split_word, trim};
+use crate::source::Span;
 
 /// One of a comment's trailing words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,24 +15,37 @@ pub enum Mark<'a> {
     NotAnAddress,
 }
 
-/// Splits a trimmed `comment` into its prose and its marks, each with its text, from the last to the first.
-#[inline]
+/// Splits a trimmed `comment` into its prose and its marks, each with its place, from the last to the first.
 pub fn marks(comment: &str) -> Marks<'_> {
-    Marks { prose: comment }
+    Parser::new(comment, 0).marks(comment)
+}
+
+impl<'a> Parser<'a> {
+    /// The [`marks`] of a comment in the line.
+    pub fn marks(self, comment: &'a str) -> Marks<'a> {
+        Marks { parser: self, prose: comment }
+    }
 }
 
 pub struct Marks<'a> {
+    parser: Parser<'a>,
     /// What comes before the marks taken so far.
     pub prose: &'a str,
 }
 
 impl<'a> Iterator for Marks<'a> {
-    type Item = (Mark<'a>, &'a str);
+    type Item = (Mark<'a>, Span);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (before, last) =
-            self.prose.split_at(memchr::memrchr2(b':', b'>', self.prose.as_bytes())?);
+        self.take_from(self.parser.last(self.prose, [b':', b'>'])?)
+    }
+}
+
+impl<'a> Marks<'a> {
+    /// Takes the rest of the prose from the sign at `at`, if that is one mark.
+    fn take_from(&mut self, at: usize) -> Option<(Mark<'a>, Span)> {
+        let (before, last) = self.prose.split_at(at);
         if !before.bytes().next_back().is_none_or(is_blank) {
             return None;
         }
@@ -53,19 +68,40 @@ impl<'a> Iterator for Marks<'a> {
             _ => return None,
         };
         self.prose = trim(before);
-        Some((mark, last))
+        Some((mark, self.parser.span(last)))
     }
 }
 
-/// The three or four hex digits that `prose` starts with, their value, and the rest. Whether they
-/// are an address depends on the lines around them.
-#[inline]
-pub fn address_comment(prose: &str) -> Option<(&str, u16, &str)> {
-    let len = 3 + usize::from(prose.as_bytes().get(3).copied().is_some_and(is_word_letter));
-    let value = hex(prose.as_bytes().get(..len)?)?;
-    let (digits, rest) = prose.split_at(len);
-    let rest = rest.strip_prefix(':').unwrap_or(rest);
-    rest.bytes().next().is_none_or(is_blank).then(|| (digits, value as u16, skip_blanks(rest)))
+/// The three or four hex digits that a comment starts with. Whether they are an address depends on
+/// the lines around them.
+#[derive(Clone, Copy, Debug)]
+pub struct Digits {
+    pub value: u16,
+    pub len: u8,
+    pub has_prose: bool,
+}
+
+impl Digits {
+    /// `prose` is trimmed.
+    #[inline(always)]
+    pub fn of(prose: &str) -> Option<Digits> {
+        let (first, rest) = prose.as_bytes().split_first_chunk::<3>()?;
+        let (value, len, rest) = match (hex(first)?, rest) {
+            (value, [last, rest @ ..]) if is_word_letter(*last) => {
+                (value << 4 | hex(&[*last])?, 4, rest)
+            }
+            (value, rest) => (value, 3, rest),
+        };
+        let after = rest.strip_prefix(b":").unwrap_or(rest).first();
+        let digits = Digits { value: value as u16, len, has_prose: after.is_some() };
+        after.copied().is_none_or(is_blank).then_some(digits)
+    }
+
+    /// `prose` without the digits that it may start with.
+    pub fn skip(prose: &str) -> &str {
+        let Some(digits) = Digits::of(prose) else { return prose };
+        skip_blanks(prose[digits.len.into()..].trim_start_matches(':'))
+    }
 }
 
 /// The keyword and the rest of a comment such as `@test ...`.

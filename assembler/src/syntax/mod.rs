@@ -17,13 +17,14 @@ pub use command::{Address, Command, Extent, Range, Segment};
 pub(crate) use expr::mistyped_digits;
 pub(crate) use instruction::leading_mnemonic;
 pub(crate) use line::{Code, Unit};
-pub(crate) use marks::{Mark, address_comment, annotation, marks};
+pub(crate) use marks::{Digits, Mark, Marks, annotation, marks};
 pub(crate) use scope::{Evaluated, Scope};
 pub(crate) use token::{BLANKED, Word, classify, skip_blanks, split_word, trim};
 
 use nom::error::{ErrorKind, ParseError};
 
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::scan;
 use crate::source::Span;
 
 /// Parses pieces of one line, and knows where that line is.
@@ -49,6 +50,7 @@ impl ParseError<&str> for Failure {
     }
 }
 
+#[cold]
 fn fail<T>(diagnostic: Diagnostic) -> Result<T, nom::Err<Failure>> {
     Err(nom::Err::Failure(Failure(Some(Box::new(diagnostic)))))
 }
@@ -65,8 +67,29 @@ impl<'a> Parser<'a> {
 
     /// The span of a slice of the line.
     pub fn span(self, piece: &str) -> Span {
-        let start = self.position + nom::Offset::offset(self.line, piece) as u32;
+        let start = self.position + self.bytes_of(piece).start as u32;
         Span { start, end: start + piece.len() as u32 }
+    }
+
+    fn bytes_of(self, piece: &str) -> std::ops::Range<usize> {
+        let start = nom::Offset::offset(self.line, piece);
+        start..start + piece.len()
+    }
+
+    /// A slice of the line, and all that follows it.
+    pub fn onward(self, piece: &str) -> &'a [u8] {
+        &self.line.as_bytes()[self.bytes_of(piece).start..]
+    }
+
+    /// Where the first `wanted` byte is in a slice of the line.
+    #[inline(always)]
+    pub fn first<const N: usize>(self, piece: &str, wanted: [u8; N]) -> Option<usize> {
+        scan::first(self.line.as_bytes(), self.bytes_of(piece), wanted)
+    }
+
+    #[inline(always)]
+    fn last<const N: usize>(self, piece: &str, wanted: [u8; N]) -> Option<usize> {
+        scan::last(self.line.as_bytes(), self.bytes_of(piece), wanted)
     }
 
     /// The span of what was consumed from `input` to leave `rest`.
@@ -75,6 +98,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs `parser` on all of `text`; `what` names the thing that it reads.
+    #[inline(always)]
     fn whole<T>(
         self,
         text: &'a str,
@@ -96,6 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Turns "no match" at `input` into an error that says what was wanted.
+    #[inline(always)]
     fn require<T>(self, what: &str, input: &'a str, result: Parsed<'a, T>) -> Parsed<'a, T> {
         match result {
             Err(nom::Err::Error(_)) => fail(self.expected(what, input)),
@@ -103,6 +128,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[cold]
     fn expected(self, what: &str, input: &str) -> Diagnostic {
         let input = token::skip_blanks(input);
         let found = match split_word(input) {

@@ -6,7 +6,7 @@ use super::token::{Word, classify, skip_blanks, split_word, symbol, word};
 use super::{Parsed, Parser, fail};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::expr::{Expr, Node};
-use crate::isa::{Kind, Operand, Size};
+use crate::isa::{Kind, Operand, Operands, Size};
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::delimited;
@@ -19,39 +19,41 @@ const DI: u8 = 1 << 7;
 const BASES: [u8; 8] = [BX | SI, BX | DI, BP | SI, BP | DI, SI, DI, BP, BX];
 
 impl<'a> Parser<'a> {
-    pub(super) fn operands(self, input: &'a str) -> Parsed<'a, Box<[Operand]>> {
+    pub(super) fn operands(self, input: &'a str, operands: &mut Operands) -> Parsed<'a, ()> {
         let mut rest = skip_blanks(input);
-        let mut operands = Vec::new();
+
         let mut more = !rest.is_empty();
         while more && operands.len() < 4 {
-            let (after, mut operand) = match self.plain_operand(rest) {
-                Some(plain) => plain,
-                None => self.require("an operand", rest, self.operand(rest))?,
+            rest = match self.plain_operand(rest, operands) {
+                Some(rest) => rest,
+                None => skip_blanks(self.any_operand(rest, operands)?.0),
             };
-            rest = skip_blanks(after);
-            if let (Kind::Immediate, Some(after)) = (operand.kind, rest.strip_prefix(':')) {
-                let (after, offset) =
-                    self.require("an offset", after, self.expr(after, Context::Alone))?;
-                let span = offset.span;
-                operands.push(Operand { kind: Kind::FarSegment, ..operand });
-                (rest, operand) = (
-                    skip_blanks(after),
-                    Operand { span, ..Operand::new(Kind::Immediate, Some(offset)) },
-                );
-            }
             more = rest.starts_with(',');
-            if operands.capacity() == 0 {
-                operands = Vec::with_capacity(1 + usize::from(more));
-            }
-            operands.push(operand);
             rest = skip_blanks(&rest[usize::from(more)..]);
         }
-        Ok((rest, operands.into()))
+        Ok((rest, ()))
+    }
+
+    /// Adds one operand, or the two halves of a far address.
+    #[inline(never)]
+    fn any_operand(self, input: &'a str, operands: &mut Operands) -> Parsed<'a, ()> {
+        let (mut rest, mut operand) = self.require("an operand", input, self.operand(input))?;
+        if let (Kind::Immediate, Ok((after, _))) = (operand.kind, symbol(':')(rest)) {
+            let (after, offset) =
+                self.require("an offset", after, self.expr(after, Context::Alone))?;
+            operands.push(Operand { kind: Kind::FarSegment, ..operand });
+            (rest, operand) = (
+                after,
+                Operand { span: offset.span, ..Operand::new(Kind::Immediate, Some(offset)) },
+            );
+        }
+        operands.push(operand);
+        Ok((rest, ()))
     }
 
     /// Most operands are one word: a register, a number or a name.
     #[inline(always)]
-    fn plain_operand(self, input: &'a str) -> Option<(&'a str, Operand)> {
+    fn plain_operand(self, input: &'a str, operands: &mut Operands) -> Option<&'a str> {
         let (word, rest) = split_word(input);
         if word.is_empty() || !matches!(rest.as_bytes().first(), None | Some(b',')) {
             return None;
@@ -63,7 +65,8 @@ impl<'a> Parser<'a> {
             Word::Name => (Kind::Immediate, Some(Node::Name(None))),
             _ => return None,
         };
-        Some((rest, Operand { span, ..Operand::new(kind, node.map(|node| Expr { span, node })) }))
+        operands.push(Operand { span, ..Operand::new(kind, node.map(|node| Expr { span, node })) });
+        Some(rest)
     }
 
     fn operand(self, input: &'a str) -> Parsed<'a, Operand> {
@@ -182,10 +185,15 @@ impl<'a> Parser<'a> {
         let signed = skip_blanks(input);
         let sign = if signed.starts_with('-') { '-' } else { '+' };
         let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
-        if in_brackets
-            && let Ok((rest, name)) = word(unsigned)
-            && let Word::Register(register) = classify(name)
+        let (name, rest) = split_word(skip_blanks(unsigned));
+        let class = classify(name);
+        if let (Word::Number(value), '+', false) =
+            (class, sign, skip_blanks(rest).starts_with(['*', '/']))
         {
+            sum.add(Expr { span: self.span(name), node: Node::Number(value) });
+            return Ok((rest, ()));
+        }
+        if let (Word::Register(register), true) = (class, in_brackets) {
             let bit = if let Kind::Word(number) = register { 1 << number } else { 0 };
             let problem = match () {
                 () if bit & (BX | BP | SI | DI) == 0 => "cannot be part of an address",

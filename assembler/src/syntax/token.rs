@@ -51,15 +51,21 @@ pub fn hex(digits: &[u8]) -> Option<i64> {
     (seen < LETTER && (1..16).contains(&digits.len())).then_some(value)
 }
 
-#[inline]
-pub fn skip_blanks(text: &str) -> &str {
-    &text[text.bytes().take_while(|&byte| is_blank(byte)).count()..]
+#[inline(always)]
+pub fn skip_blanks(mut text: &str) -> &str {
+    while text.bytes().next().is_some_and(is_blank) {
+        text = &text[1..];
+    }
+    text
 }
 
-#[inline]
+#[inline(always)]
 pub fn trim(text: &str) -> &str {
-    let text = skip_blanks(text);
-    &text[..text.len() - text.bytes().rev().take_while(|&byte| is_blank(byte)).count()]
+    let mut text = skip_blanks(text);
+    while text.bytes().next_back().is_some_and(is_blank) {
+        text = &text[..text.len() - 1];
+    }
+    text
 }
 
 /// The letters, digits and underscores that `text` starts with, and the rest.
@@ -68,7 +74,7 @@ pub fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(|&byte| is_word_letter(byte)).count())
 }
 
-#[inline]
+#[inline(always)]
 pub fn word(input: &str) -> Parsed<'_, &str> {
     match split_word(skip_blanks(input)) {
         ("", _) => no_match(),
@@ -76,8 +82,12 @@ pub fn word(input: &str) -> Parsed<'_, &str> {
     }
 }
 
+#[inline(always)]
 pub fn symbol<'a>(symbol: char) -> impl Fn(&'a str) -> Parsed<'a, char> {
-    move |input| char(symbol).parse(skip_blanks(input))
+    #[inline(always)]
+    move |input| {
+        skip_blanks(input).strip_prefix(symbol).map_or_else(no_match, |rest| Ok((rest, symbol)))
+    }
 }
 
 /// What a word is, outside the place of a mnemonic.
@@ -122,7 +132,7 @@ const fn pair_index(first: u8, second: u8) -> usize {
     (first as usize & 31) << 5 | second as usize & 31
 }
 
-#[inline]
+#[inline(always)]
 pub fn classify(word: &str) -> Word {
     if let [first @ b'A'..=b'z', second @ b'A'..=b'z'] = *word.as_bytes()
         && let found = PAIRS[pair_index(first, second)]

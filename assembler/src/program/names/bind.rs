@@ -29,7 +29,8 @@ impl Program {
                 }
             });
         };
-        for statement in &mut self.statements {
+        for &index in &self.detailed {
+            let statement = &mut self.statements[index as usize];
             let file = statement.file;
             statement.visit_exprs(|expr| {
                 if !matches!(expr.node, Node::Number(_)) {

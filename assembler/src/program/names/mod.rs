@@ -2,11 +2,11 @@
 
 mod bind;
 mod order;
+mod spellings;
 
-use std::collections::hash_map::Entry;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use self::spellings::Spellings;
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::expr::{Expr, Node};
 use crate::source::Span;
@@ -16,7 +16,7 @@ use crate::syntax::{Word, classify, mistyped_digits};
 pub struct Names {
     pub symbols: Vec<Symbol>,
     /// The last symbol of each name. The others follow by [`Symbol::namesake`].
-    by_name: FxHashMap<Box<str>, u32>,
+    by_name: Spellings,
     /// Each included file, with each file that it has an `#include` for.
     pub(super) needs: FxHashSet<(u32, u32)>,
     /// The `#define`s, each after those that it uses.
@@ -62,14 +62,7 @@ impl Names {
         statement: usize,
         definition: Definition,
     ) {
-        let id = self.symbols.len() as u32;
-        let namesake = match self.by_name.entry(name.to_ascii_uppercase().into()) {
-            Entry::Occupied(mut last) => Some(last.insert(id)),
-            Entry::Vacant(first) => {
-                first.insert(id);
-                None
-            }
-        };
+        let namesake = self.by_name.insert(name, self.symbols.len() as u32);
         let moves = !matches!(definition, Definition::Value(_));
         self.symbols.push(Symbol {
             span,
@@ -84,13 +77,7 @@ impl Names {
 
     /// What `name` means in `file`: its own definition, else the only other one.
     pub fn find(&self, name: &str, file: u32) -> Result<u32, Unresolved> {
-        let has_lowercase = name.bytes().any(|letter| letter.is_ascii_lowercase());
-        let last = if has_lowercase {
-            self.by_name.get(&*name.to_ascii_uppercase())
-        } else {
-            self.by_name.get(name)
-        };
-        let last = *last.ok_or(Unresolved::Undefined)?;
+        let last = self.by_name.get(name).ok_or(Unresolved::Undefined)?;
         match (self.namesakes(last).find(|id| self[*id].file == file), self[last].namesake) {
             (Some(own), _) => Ok(own),
             (None, None) => Ok(last),
@@ -168,7 +155,7 @@ impl Names {
             _ if is_extended || capitals == "FS" || capitals == "GS" => {
                 Some(format!("{capitals} is a register of the 80386"))
             }
-            _ => nearest(name, self.by_name.keys().map(|known| &**known))
+            _ => nearest(name, self.by_name.all())
                 .map(|known| format!("did you mean {known}?"))
                 .or_else(|| mistyped_digits(name)),
         }

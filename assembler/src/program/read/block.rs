@@ -1,6 +1,7 @@
 //! Lines in an `a` block, and the origins that open one.
 
 use super::comment::Subject;
+use super::recent::Recent;
 use super::{Detail, shown};
 use crate::diagnostic::{Diagnostic, quoted};
 
@@ -9,7 +10,7 @@ use crate::expr::{Expr, Node};
 use crate::isa::{Mnemonic, encode};
 use crate::limits::{MAX_PROGRAM_BYTES, too_long};
 use crate::paste::Line;
-use crate::program::{Definition, Kind};
+use crate::program::{Comment, Definition, Kind};
 use crate::source::Span;
 use crate::syntax::{Address, Code, Command};
 
@@ -37,7 +38,7 @@ impl FileReader<'_, '_> {
         if let Some(block) = opens {
             let offset = Expr { span: address.span, node: Node::Number(address.offset.into()) };
             let origin = self.open(Address { segment: None, offset }, block);
-            self.push_statement(origin, address.span, Span::default(), false);
+            self.push_statement(origin, address.span, Comment::default(), false);
         }
         let program = &mut self.reader.program;
         program.shown_addresses.push((program.statements.len(), address));
@@ -56,36 +57,49 @@ impl FileReader<'_, '_> {
             && reader.depth == 0
             && reader.program.marks.len() == marks
             && !mnemonic.0.is_jump();
-        let kind = match line.parser.instruction_of(line.code, mnemonic) {
-            Ok(instruction) => {
-                self.good_lines += 1;
-                let encoded = || {
-                    encode(
-                        &instruction,
-                        &instruction.written_values()?,
-                        0,
-                        reader.dialect_of(self.file),
-                    )
-                    .ok()
-                };
-                let code = (may_forget && instruction.prefixes.is_empty()).then(encoded).flatten();
-                code.map_or(Kind::Instruction(instruction), Kind::Plain)
-            }
-            Err(error) => self.refuse(*error),
-        };
+        let read = self.parse_instruction(line, mnemonic, may_forget);
+        self.good_lines += usize::from(read.is_ok());
+        let kind = read.unwrap_or_else(|error| self.refuse(*error));
         self.count_code(span);
         self.push_statement(kind, span, comment, false);
+    }
+
+    /// Keeps only its bytes, if it `may_forget` the rest and they depend on nothing.
+    fn parse_instruction(
+        &mut self,
+        line: &Line<'_>,
+        mnemonic: (&'static Mnemonic, usize),
+        may_forget: bool,
+    ) -> Read {
+        let key =
+            Recent::key(line.parser.onward(line.code), line.code.len()).filter(|_| may_forget);
+        if let Some(code) = key.and_then(|key| self.recent.get(key)) {
+            return Ok(Kind::Plain(code));
+        }
+        line.parser.instruction_of(line.code, mnemonic, &mut self.instruction)?;
+        let instruction = &self.instruction;
+        if may_forget
+            && instruction.prefixes.is_empty()
+            && let Some(values) = instruction.written_values()
+            && let Ok(code) = encode(instruction, &values, 0, self.reader.dialect_of(self.file))
+        {
+            key.into_iter().for_each(|key| self.recent.insert(key, code));
+            return Ok(Kind::Plain(code));
+        }
+        Ok(self.reader.program.keep(instruction.clone()))
     }
 
     /// A line of an `a` block. Leaves in `code` what follows its labels.
     pub(super) fn code<'l>(&mut self, line: &Line<'l>, code: &mut &'l str) -> Read {
         let parser = line.parser;
         if let (Some(bytes), Some(address)) = (&line.bytes, line.address) {
+            let dialect = self.reader.dialect_of(self.file);
             return shown::statement(
                 line,
                 bytes,
                 address.offset,
-                self.reader.dialect_of(self.file),
+                dialect,
+                &mut self.reader.program,
             );
         }
         while let Some((name, rest)) = parser.label(code) {
@@ -106,7 +120,7 @@ impl FileReader<'_, '_> {
             }
             None => return Err(Box::new(parser.unknown_mnemonic(code))),
             Some(parsed) => match parsed? {
-                Code::Instruction(instruction) => Kind::Instruction(instruction),
+                Code::Instruction(instruction) => self.reader.program.keep(instruction),
                 Code::Data(unit, items) => Kind::Data(unit, items),
                 Code::Origin(offset) => {
                     return Ok(self.open(Address { segment: None, offset }, Block::Open));
@@ -118,7 +132,7 @@ impl FileReader<'_, '_> {
                 }
                 Code::Include(name) => {
                     // A label on this line is for the first byte of the file.
-                    self.push_statement(Kind::Nothing, span, Span::default(), false);
+                    self.push_statement(Kind::Nothing, span, Comment::default(), false);
                     return self
                         .reader
                         .include(&name, span, (self.file, self.source))

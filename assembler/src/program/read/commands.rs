@@ -22,12 +22,8 @@ impl FileReader<'_, '_> {
             && let (Command::Enter(_, list), Ok(more)) =
                 (&mut **command, line.parser.whole_list(line.code))
         {
-            let mut longer = std::mem::take(list).into_vec();
             // Past this it is too long in any case.
-            longer.extend(
-                more.into_iter().take((2 * MAX_PROGRAM_BYTES).saturating_sub(longer.len())),
-            );
-            *list = longer.into();
+            list.extend(more.into_iter().take((2 * MAX_PROGRAM_BYTES).saturating_sub(list.len())));
             return true;
         }
         false

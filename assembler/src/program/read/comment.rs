@@ -4,9 +4,9 @@ use super::lines::FileReader;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::isa::Dialect;
 use crate::paste::Line;
-use crate::program::{AddressComment, Annotation, Definition, TargetMark};
+use crate::program::{Annotation, Comment, Definition, TargetMark};
 use crate::source::Span;
-use crate::syntax::{Mark, address_comment, annotation, marks, split_word};
+use crate::syntax::{Digits, Mark, Marks, annotation, split_word};
 
 /// What the comment is on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,54 +18,47 @@ pub enum Subject {
 
 impl FileReader<'_, '_> {
     /// Takes note of what the comment of the next statement says, and returns where it is.
-    #[inline]
-    pub(super) fn comment(&mut self, line: &Line<'_>, subject: Subject) -> Span {
-        let (parser, Some(comment)) = (line.parser, line.comment) else { return Span::default() };
+    #[inline(always)]
+    pub(super) fn comment(&mut self, line: &Line<'_>, subject: Subject) -> Comment {
+        let Some(comment) = line.comment else { return Comment::default() };
+        let span = line.parser.span(comment);
         if let Some((keyword, text)) = annotation(comment) {
             self.annotation(keyword, text, line);
-            return parser.span(comment);
+            return Comment { span, digits: None };
         }
-        let (statement, first_mark) =
-            (self.reader.program.statements.len(), self.reader.program.marks.len());
-        let is_only_marks = line.code.is_empty() && comment.starts_with('>');
-        let mut marks = marks(comment);
-        for (mark, text) in &mut marks {
-            let (name, offset) = match mark {
-                Mark::Label(name) => {
-                    self.define(name, parser.span(name), Definition::Waiting);
-                    continue;
-                }
-                _ if subject == Subject::Nothing && !is_only_marks => continue,
-                Mark::Target(name, offset) => (Some(parser.span(name)), offset),
-                Mark::NotAnAddress => (None, 0),
-            };
-            self.reader.program.marks.push(TargetMark {
-                statement,
-                span: parser.span(text),
-                name,
-                symbol: None,
-                offset,
-            });
+        let mut marks = line.parser.marks(comment);
+        if let Some(last) = marks.next() {
+            let is_only_marks = line.code.is_empty() && comment.starts_with('>');
+            self.marks(last, &mut marks, subject != Subject::Nothing || is_only_marks);
         }
-        let program = &mut self.reader.program;
-        program.marks[first_mark..].reverse();
-        if let Some((digits, value, prose)) = address_comment(marks.prose)
-            && match subject {
-                Subject::Code => true,
-                Subject::Nothing => {
-                    line.code.is_empty() && prose.is_empty() && marks.prose.len() < comment.len()
-                }
-                Subject::Other => false,
+        let digits = Digits::of(marks.prose).filter(|digits| match subject {
+            Subject::Code => true,
+            Subject::Nothing => {
+                line.code.is_empty() && !digits.has_prose && marks.prose.len() < comment.len()
             }
-        {
-            program.address_comments.push(AddressComment {
-                statement: statement as u32,
-                span: parser.span(digits),
-                value,
-                has_prose: !prose.is_empty(),
-            });
+            Subject::Other => false,
+        });
+        Comment { span, digits }
+    }
+
+    fn marks<'l>(&mut self, last: (Mark<'l>, Span), earlier: &mut Marks<'l>, takes_targets: bool) {
+        let (statement, first) =
+            (self.reader.program.statements.len(), self.reader.program.marks.len());
+        let mut next = Some(last);
+        while let Some((mark, span)) = next {
+            let name = |name: &str| span.part(1..1 + name.len());
+            let mut target = |name, offset| {
+                let mark = TargetMark { statement, span, name, symbol: None, offset };
+                self.reader.program.marks.extend(takes_targets.then_some(mark));
+            };
+            match mark {
+                Mark::Target(text, offset) => target(Some(name(text)), offset),
+                Mark::NotAnAddress => target(None, 0),
+                Mark::Label(text) => self.define(text, name(text), Definition::Waiting),
+            }
+            next = earlier.next();
         }
-        parser.span(comment)
+        self.reader.program.marks[first..].reverse();
     }
 
     #[cold]

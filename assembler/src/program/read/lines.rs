@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use super::Reader;
 use super::comment::Subject;
+use super::recent::Recent;
 use crate::diagnostic::Diagnostic;
-
+use crate::isa::Instruction;
 use crate::paste::Line;
-use crate::program::{Definition, Kind, Statement};
+use crate::program::{Comment, Definition, Kind, Statement};
 use crate::source::{Source, Span};
 use crate::syntax::{Command, annotation};
 
@@ -43,6 +44,9 @@ pub struct FileReader<'a, 'b> {
     pub code_lines: usize,
     pub good_lines: usize,
     pub bad_lines: usize,
+    /// The last one read, kept for the room that it has.
+    pub instruction: Instruction,
+    pub recent: Recent,
 }
 
 pub type Read = Result<Kind, Box<Diagnostic>>;
@@ -60,6 +64,8 @@ impl<'a, 'b> FileReader<'a, 'b> {
             code_lines: 0,
             good_lines: 0,
             bad_lines: 0,
+            instruction: Instruction::default(),
+            recent: Recent::for_file(source.text().len()),
         }
     }
 
@@ -69,11 +75,15 @@ impl<'a, 'b> FileReader<'a, 'b> {
         self.origin
     }
 
+    #[inline]
     pub fn line(&mut self, line: &mut Line<'_>) -> ControlFlow<()> {
         if let Some(warning) = line.warning.take() {
             self.reader.report.add(*warning);
         }
-        if matches!(self.block, Block::Quit | Block::Warned) {
+        if let (Some(mnemonic), Block::Open) = (line.mnemonic, self.block) {
+            self.instruction(line, mnemonic);
+            self.after_blank = false;
+        } else if matches!(self.block, Block::Quit | Block::Warned) {
             self.trailer(line);
         } else if line.code.is_empty() && line.comment.is_none() && line.address.is_none() {
             self.after_blank = true;
@@ -111,9 +121,6 @@ impl<'a, 'b> FileReader<'a, 'b> {
     }
 
     fn typed(&mut self, line: &Line<'_>) {
-        if let (Some(mnemonic), Block::Open) = (line.mnemonic, self.block) {
-            return self.instruction(line, mnemonic);
-        }
         let mut code = line.code;
         let read = if let Some(address) = line.address {
             // An `e` with no list is answered by rows of bytes that carry their own addresses.
@@ -154,7 +161,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
         let comment = self.comment(
             line,
             match kind {
-                Kind::Instruction(_) | Kind::Data(..) => Subject::Code,
+                Kind::Instruction(..) | Kind::Data(..) => Subject::Code,
                 Kind::Nothing => Subject::Nothing,
                 _ => Subject::Other,
             },
@@ -166,8 +173,15 @@ impl<'a, 'b> FileReader<'a, 'b> {
         self.push_statement(kind, span, comment, line.bytes.is_some());
     }
 
-    pub(super) fn push_statement(&mut self, kind: Kind, span: Span, comment: Span, is_shown: bool) {
-        self.reader.program.statements.push(Statement {
+    #[inline]
+    pub(super) fn push_statement(
+        &mut self,
+        kind: Kind,
+        span: Span,
+        comment: Comment,
+        is_shown: bool,
+    ) {
+        self.reader.program.push(Statement {
             kind,
             span,
             comment,

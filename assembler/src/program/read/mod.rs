@@ -4,6 +4,7 @@ mod block;
 mod commands;
 mod comment;
 mod lines;
+mod recent;
 mod shown;
 
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::lines::FileReader;
-use super::{File, Kind, Program, Statement};
+use super::{Comment, File, Kind, Program, Statement};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::isa::Dialect;
 use crate::limits::{MAX_DEPTH, MAX_SOURCE_BYTES};
@@ -148,16 +149,16 @@ impl Reader<'_> {
         let edge = |kind, origin| Statement {
             kind,
             span: included_at.unwrap_or(start),
-            comment: start,
+            comment: Comment { span: start, digits: None },
             file: id as u32,
             origin,
             is_shown: false,
         };
-        self.program.statements.push(edge(Kind::Start, first as u32));
+        self.program.push(edge(Kind::Start, first as u32));
         let mut file = FileReader::new(self, &source, id as u32, first as u32);
         typed_lines(&source, position, |line| file.line(line));
         let origin = file.finish();
-        self.program.statements.push(edge(Kind::End, origin));
+        self.program.push(edge(Kind::End, origin));
         self.program.files[id].statements.end = self.program.statements.len();
     }
 

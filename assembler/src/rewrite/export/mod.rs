@@ -19,7 +19,7 @@ use crate::image::OutputFile;
 use crate::limits::COM_START;
 use crate::program::Kind;
 use crate::source::Span;
-use crate::syntax::{Command, Scope, Unit, address_comment, annotation, marks};
+use crate::syntax::{Command, Digits, Scope, Unit, annotation, marks};
 
 /// What a statement's comment will say.
 struct Comment<'a> {
@@ -51,7 +51,10 @@ impl Assembly {
                 write(file, default_name, &mut script);
             }
             let comment = Comment {
-                prose: prose(program.sources.text(program.statements[index].comment), has_address),
+                prose: prose(
+                    program.sources.text(program.statements[index].comment.span),
+                    has_address,
+                ),
                 labels: from_fn(|| definitions.next_if(|(line, _)| *line == index))
                     .map(|(_, label)| label)
                     .collect(),
@@ -112,7 +115,7 @@ impl Assembly {
             targets.clear();
         }
         script.instruction(
-            &self.layout.code[index],
+            self.layout.code(&self.program, index),
             self.layout.places[index].address,
             prose,
             &labels,
@@ -126,8 +129,8 @@ impl Assembly {
             self.layout.places[index],
             self.layout.at(&self.program, index),
         );
-        if statement.comment != Span::default()
-            && statement.comment.range().is_empty()
+        if statement.comment.span != Span::default()
+            && statement.comment.span.range().is_empty()
             && statement.span.range().is_empty()
         {
             script.comment(";".into());
@@ -159,7 +162,7 @@ impl Assembly {
                 script.entered(place.address, &listed(items, Unit::Byte))
             }
             _ if statement.is_instruction() => {
-                script.entered(place.address, &self.layout.code[index])
+                script.entered(place.address, self.layout.code(&self.program, index))
             }
             (_, Some(Command::Fill(_, items))) => {
                 let filled = scope.pattern(items, place.size as usize).unwrap_or_default();
@@ -204,8 +207,7 @@ fn prose(comment: &str, has_address: bool) -> &str {
     match annotation(comment) {
         Some((keyword, _)) if keyword.eq_ignore_ascii_case("dialect") => "",
         Some(_) => comment,
-        None => address_comment(rest.prose)
-            .filter(|_| has_address)
-            .map_or(rest.prose, |(_, _, prose)| prose),
+        None if has_address => Digits::skip(rest.prose),
+        None => rest.prose,
     }
 }
