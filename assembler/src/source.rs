@@ -103,18 +103,30 @@ impl Source {
 }
 
 /// The lines of `text` and where each starts, whether they end in CRLF, LF or CR.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let mut next = 0;
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let start = (next < text.len()).then_some(next)?;
-            let found = scan::first(text.as_bytes(), start..text.len(), [b'\n', b'\r']);
-            let end = found.map_or(text.len(), |len| start + len);
-            next = end + 1 + usize::from(text.as_bytes().get(end..end + 2) == Some(b"\r\n"));
-            Some((start, &text[start..end]))
-        },
-    )
+pub(crate) fn lines(text: &str) -> Lines<'_> {
+    Lines { text, next: 0 }
+}
+
+#[derive(Clone)]
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    next: usize,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (usize, &'a str);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, &'a str)> {
+        let (bytes, start) = (self.text.as_bytes(), self.next);
+        if start >= bytes.len() {
+            return None;
+        }
+        let end = scan::first(bytes, start..bytes.len(), [b'\n', b'\r'])
+            .map_or(bytes.len(), |len| start + len);
+        self.next = end + 1 + usize::from(bytes.get(end..end + 2) == Some(b"\r\n"));
+        Some((start, &self.text[start..end]))
+    }
 }
 
 /// A stretch of text in one of a program's files. [`Sources::locate`] says where.

@@ -156,12 +156,12 @@ impl<'a> Writer<'a> {
                 counted(write.len, "byte")
             );
             report.add(Diagnostic::error(self.program.statements[write.statement].span, message));
-            return image.unsaved.fill(0);
+            return image.save(0..SEGMENT);
         }
         let taken = write.start..SEGMENT.min(write.start + write.len);
         let mut bytes = image.bytes[taken.clone()].to_vec();
         bytes.resize(write.len, 0);
-        image.unsaved[taken].fill(0);
+        image.save(taken);
         image.work += write.len;
         let is_same = |file: &OutputFile| {
             file.name

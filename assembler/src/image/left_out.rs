@@ -2,6 +2,7 @@
 
 use super::Image;
 use super::files::Write;
+use super::owner::{self, UNSAVED};
 use crate::diagnostic::{Diagnostic, Report, counted};
 use crate::program::{Definition, Kind, Program};
 use crate::syntax::Command;
@@ -12,8 +13,13 @@ pub(super) fn report(
     image: &mut Image,
     report: &mut Report,
 ) {
-    let left_out: Vec<(usize, usize)> = memchr::memchr_iter(1, &image.unsaved[..image.top])
-        .filter_map(|address| Some((address, image.owner(address)?)))
+    let owners = &image.owners[..image.top];
+    if owners.iter().fold(0, |all, owner| all | owner) & UNSAVED == 0 {
+        return;
+    }
+    let left_out: Vec<(usize, usize)> = (owners.iter().enumerate())
+        .filter(|(_, owner)| *owner & UNSAVED != 0)
+        .filter_map(|(address, owner)| Some((address, owner::statement(*owner)?)))
         .collect();
     // A line with an error is given one byte, and may need none.
     let guesses =

@@ -3,9 +3,13 @@
 mod files;
 mod left_out;
 mod overlap;
+mod owner;
+
+use std::ops::Range;
 
 pub use files::OutputFile;
 
+use self::owner::Owner;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::layout::{Layout, Place};
 use crate::limits::{MAX_BYTES_PLACED, too_long};
@@ -17,10 +21,7 @@ const SEGMENT: usize = 0x10000;
 #[derive(Clone, Debug)]
 pub(crate) struct Image {
     pub bytes: Vec<u8>,
-    /// For each byte, one more than the index of the statement that placed it last; or 0.
-    owners: Vec<u32>,
-    /// 1 for a byte that, as it is now, has neither gone into a file nor been moved elsewhere.
-    unsaved: Vec<u8>,
+    owners: Vec<Owner>,
     /// One past the highest byte placed.
     top: usize,
     work: usize,
@@ -31,12 +32,19 @@ pub(crate) struct Image {
     pub cuts_code: bool,
 }
 
+/// One for each byte of a segment. An allocator clears a small block by writing to all of it, but
+/// takes a large one from the system, and then only the pages that are used cost time.
+fn zeros<T: Clone + Default>() -> Vec<T> {
+    let mut zeros = vec![T::default(); 4 * SEGMENT / size_of::<T>()];
+    zeros.truncate(SEGMENT);
+    zeros
+}
+
 impl Image {
     pub fn new(program: &Program, layout: &Layout, report: &mut Report) -> Image {
         let mut image = Image {
-            bytes: vec![0; SEGMENT],
-            owners: vec![0; SEGMENT],
-            unsaved: vec![0; SEGMENT],
+            bytes: zeros(),
+            owners: zeros(),
             top: 0,
             work: 0,
             files: Vec::new(),
@@ -45,9 +53,16 @@ impl Image {
         };
         let mut writer = files::Writer::new(program, layout);
         let mut collisions = overlap::Collisions::default();
-        let mut overflowed = None;
+        let (mut overflowed, is_alone) = (None, program.files.len() == 1);
         for (index, statement) in program.statements.iter().enumerate() {
             let place = layout.places[index];
+            if let (Kind::Plain(code), true) =
+                (&statement.kind, is_alone && place.end() as usize <= SEGMENT)
+            {
+                image.work += code.len();
+                image.place_instruction(index, place, code);
+                continue;
+            }
             if place.size == 0 && !matches!(statement.kind, Kind::Command(_) | Kind::NeedsMachine) {
                 continue;
             }
@@ -89,19 +104,23 @@ impl Image {
 
     /// The statement that placed the byte at `address` last.
     pub fn owner(&self, address: usize) -> Option<usize> {
-        Some(self.owners.get(address)?.checked_sub(1)? as usize)
+        owner::statement(*self.owners.get(address)?)
+    }
+
+    /// Notes that these bytes have gone into a file, or been moved elsewhere.
+    fn save(&mut self, addresses: Range<usize>) {
+        self.owners[addresses].iter_mut().for_each(|owner| *owner &= !owner::UNSAVED);
     }
 
     /// `code` is empty if the instruction has an error, and its place is taken all the same.
+    #[inline(always)]
     fn place_instruction(&mut self, index: usize, place: Place, code: &[u8]) {
         let target = place.address as usize..place.end() as usize;
         self.top = self.top.max(target.end);
-        let (bytes, owners) = (&mut self.bytes[target.clone()], &mut self.owners[target.clone()]);
-        let code = code.iter().chain(std::iter::repeat(&0));
-        for (((byte, owner), unsaved), code) in
-            bytes.iter_mut().zip(owners).zip(&mut self.unsaved[target]).zip(code)
+        for (nth, (byte, owner)) in
+            self.bytes[target.clone()].iter_mut().zip(&mut self.owners[target]).enumerate()
         {
-            (*byte, *owner, *unsaved) = (*code, index as u32 + 1, 1);
+            (*byte, *owner) = (code.get(nth).copied().unwrap_or(0), owner::placed_by(index));
         }
     }
 
@@ -121,16 +140,13 @@ impl Image {
             let source = start..start + target.len();
             self.bytes.copy_within(source.clone(), target.start);
             self.owners.copy_within(source.clone(), target.start);
-            self.unsaved[source].fill(0);
-            self.unsaved[target.clone()].fill(1);
-            self.owners[target]
-                .iter_mut()
-                .filter(|owner| **owner == 0)
-                .for_each(|owner| *owner = index as u32 + 1);
+            self.save(source);
+            for owner in &mut self.owners[target] {
+                *owner = owner::placed_by(owner::statement(*owner).unwrap_or(index));
+            }
             return Ok(());
         }
-        self.owners[target.clone()].fill(index as u32 + 1);
-        self.unsaved[target.clone()].fill(1);
+        self.owners[target.clone()].fill(owner::placed_by(index));
         let listed = match (&statement.kind, statement.command()) {
             (Kind::Data(unit, items), _) => scope.list(items, *unit)?,
             (_, Some(Command::Enter(_, list))) => scope.list(list, Unit::Byte)?,

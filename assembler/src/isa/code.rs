@@ -1,9 +1,10 @@
 //! The bytes of one instruction, without an allocation.
 
-/// At most WAIT, four prefixes, an override and six bytes more.
+/// At most four prefixes, an override and six bytes more. Aligned, so that it is copied in words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
 pub struct Code {
-    bytes: [u8; 12],
+    bytes: [u8; 11],
     len: u8,
 }
 
@@ -40,7 +41,7 @@ impl Packed {
 
     pub fn followed_by(self, tail: Packed) -> Code {
         let bits = u128::from(self.bits) | u128::from(tail.bits) << (8 * self.len);
-        let [bytes @ .., _, _, _, _] = bits.to_le_bytes();
+        let [bytes @ .., _, _, _, _, _] = bits.to_le_bytes();
         Code { bytes, len: self.len + tail.len }
     }
 }

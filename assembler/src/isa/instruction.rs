@@ -40,8 +40,9 @@ pub struct Operand {
     pub value: Option<Expr>,
 }
 
-/// Registers are numbered as the processor numbers them.
+/// Registers are numbered as the processor numbers them. Aligned, so that it is copied as one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8, align(4))]
 pub enum Kind {
     Byte(u8),
     Word(u8),

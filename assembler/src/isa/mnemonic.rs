@@ -26,14 +26,9 @@ pub const fn row(names: &'static str, code: u8, forms: &'static [Form]) -> Mnemo
     Mnemonic { names, code, forms, known_to: EVERY, is_jump, is_prefix }
 }
 
-/// Up to eight letters and digits as a number, whatever their case.
-const fn pack(word: &[u8]) -> u64 {
-    let (mut packed, mut index) = (0, 0);
-    while index < word.len() {
-        packed = packed << 8 | (word[index] | 0x20) as u64;
-        index += 1;
-    }
-    packed
+/// Adds a letter or a digit, whatever its case, to a number that holds up to eight.
+const fn push(packed: u64, letter: u8) -> u64 {
+    packed << 8 | (letter | 0x20) as u64
 }
 
 const SLOTS: usize = 1024;
@@ -46,17 +41,16 @@ const fn first_slot(packed: u64) -> usize {
 static BY_NAME: ([u64; SLOTS], [u16; SLOTS]) = {
     let (mut names, mut rows, mut row) = ([0; SLOTS], [0; SLOTS], 0);
     while row < TABLE.len() {
-        let (mut rest, mut len) = (TABLE[row].names.as_bytes(), 0);
-        while !rest.is_empty() {
-            len += 1;
-            if len == rest.len() || rest[len] == b' ' {
-                let (name, after) = rest.split_at(len);
-                let mut slot = first_slot(pack(name));
-                while names[slot] != 0 && names[slot] != pack(name) {
+        let (mut rest, mut packed) = (TABLE[row].names.as_bytes(), 0);
+        while let [letter, after @ ..] = rest {
+            (rest, packed) = (after, push(packed, *letter));
+            if let [] | [b' ', ..] = rest {
+                let mut slot = first_slot(packed);
+                while names[slot] != 0 {
                     slot = (slot + 1) % SLOTS;
                 }
-                (names[slot], rows[slot]) = (pack(name), row as u16);
-                (rest, len) = (after.trim_ascii_start(), 0);
+                (names[slot], rows[slot]) = (packed, row as u16);
+                (rest, packed) = (rest.trim_ascii_start(), 0);
             }
         }
         row += 1;
@@ -69,14 +63,20 @@ impl Mnemonic {
         Mnemonic { known_to, ..self }
     }
 
-    #[inline]
     pub fn find(word: &str) -> Option<&'static Mnemonic> {
-        let (names, rows) = &BY_NAME;
-        let packed = (word.len() <= 8).then(|| pack(word.as_bytes()))?;
-        let slots = (first_slot(packed)..).map(|slot| slot % SLOTS);
-        let slot =
-            slots.take_while(|&slot| names[slot] != 0).find(|&slot| names[slot] == packed)?;
-        Some(&TABLE[usize::from(rows[slot])])
+        Mnemonic::spelt(word.bytes()).map(|(found, _)| found)
+    }
+
+    /// The mnemonic that `letters` spell, and how many they are.
+    #[inline(always)]
+    pub fn spelt(letters: impl Iterator<Item = u8>) -> Option<(&'static Mnemonic, usize)> {
+        let (packed, len) =
+            letters.fold((0, 0), |(packed, len), letter| (push(packed, letter), len + 1));
+        let ((names, rows), mut slot) = (&BY_NAME, first_slot(packed));
+        while names[slot] != packed && names[slot] != 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        (names[slot] != 0 && len <= 8).then(|| (&TABLE[usize::from(rows[slot])], len))
     }
 
     pub fn all_names() -> impl Iterator<Item = &'static str> {

@@ -1,12 +1,13 @@
 //! Finds the listing in a file: rules that drop whole lines, or the same margin from every line.
 
 use super::{batch, screen, typography};
+use crate::scan;
 use crate::source::lines;
-use crate::syntax::{Command, Parser, split_word};
+use crate::syntax::{Command, Parser, leading_mnemonic, split_word};
 
-pub struct Listing<'a> {
+pub struct Listing<'a, L> {
     /// With no blanks in front.
-    pub lines: Vec<&'a str>,
+    pub lines: L,
     /// The first line of the prose above, if there is some.
     pub title: Option<&'a str>,
     /// The lines are the text of ECHO commands.
@@ -15,15 +16,39 @@ pub struct Listing<'a> {
     pub is_clean: bool,
 }
 
-pub fn listing(text: &str) -> Listing<'_> {
-    let mut lines: Vec<&str> =
-        lines(before_end_of_file_mark(text)).map(|(_, line)| typography::unindent(line)).collect();
+pub fn listing(text: &str) -> Listing<'_, impl Iterator<Item = &str> + Clone> {
+    let mut rest = lines(before_end_of_file_mark(text)).map(|(_, line)| typography::unindent(line));
+    let mut lines = head(text, &mut rest);
     undo_double_spacing(&mut lines);
     strip_margin(&mut lines);
     keep_fenced(&mut lines);
     let is_echoed = batch::keep_echoed(&mut lines);
     let title = drop_title(&mut lines);
-    Listing { lines, title, is_echoed, is_clean: !is_echoed && typography::is_clean(text) }
+    Listing {
+        lines: lines.into_iter().chain(rest),
+        title,
+        is_echoed,
+        is_clean: !is_echoed && typography::is_clean(text),
+    }
+}
+
+/// Takes the lines that the rules need to see, so that the others need not be stored. Two
+/// instructions in a row rule out double spacing and a margin, and end any title.
+fn head<'a>(text: &str, lines: &mut impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let bytes = text.as_bytes();
+    if memchr::memchr(b'`', bytes).is_some()
+        || scan::may_contain(bytes, [b"echo", b"ode]", b"pre>"])
+    {
+        return lines.collect();
+    }
+    let (mut head, mut in_a_row) = (Vec::new(), 0);
+    while in_a_row < 2
+        && let Some(line) = lines.next()
+    {
+        in_a_row = if leading_mnemonic(line).is_some() && is_code(line) { in_a_row + 1 } else { 0 };
+        head.push(line);
+    }
+    head
 }
 
 /// DOS ends a text file at Ctrl-Z. In mid-line it is more likely an arrow in a string.

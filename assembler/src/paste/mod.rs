@@ -51,7 +51,7 @@ pub(crate) struct ShownAddress {
 
 impl<'a> Line<'a> {
     #[inline(always)]
-    fn new(parser: Parser<'a>, text: &'a str, session: &Session<'_>) -> Line<'a> {
+    fn new(parser: Parser<'a>, text: &'a str, in_transcript: bool) -> Line<'a> {
         let (code, comment) = typography::split_comment_in(parser, text);
         Line {
             parser,
@@ -60,7 +60,7 @@ impl<'a> Line<'a> {
             comment,
             address: None,
             bytes: None,
-            in_transcript: session.is_transcript(),
+            in_transcript,
             warning: None,
         }
     }
@@ -73,7 +73,7 @@ pub(crate) fn typed_lines(
     mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     let (file, listing) = (Parser::new(source.text(), position), frame::listing(source.text()));
-    let mut session = Session::new(&listing.lines);
+    let mut session = Session::new(listing.lines.clone());
     let mut title = listing.title.map(|title| {
         let skipped = Diagnostic::warning(
             file.span(title.trim_end()),
@@ -81,16 +81,21 @@ pub(crate) fn typed_lines(
         );
         Box::new(skipped.help("start such a line with `;`"))
     });
-    let _ = listing.lines.iter().enumerate().try_for_each(|(index, line)| {
-        let was_refused =
-            listing.lines.get(index + 1).is_some_and(|next| screen::is_error_mark(next));
+    let mut lines = listing.lines;
+    let mut next = lines.next();
+    let mut with_next = std::iter::from_fn(
+        #[inline(always)]
+        || Some((std::mem::replace(&mut next, lines.next())?, next)),
+    );
+    let _ = with_next.try_for_each(|(line, next)| {
+        let was_refused = next.is_some_and(screen::is_error_mark);
         let is_clean = listing.is_clean || !listing.is_echoed && typography::is_clean(line);
         if !was_refused
             && is_clean
             && session.takes_code()
             && let mnemonic @ Some(_) = leading_mnemonic(line)
         {
-            return each(&mut Line { mnemonic, ..Line::new(file, line, &session) });
+            return each(&mut Line { mnemonic, ..Line::new(file, line, session.is_transcript()) });
         }
         let is_noise = was_refused
             || screen::is_error_mark(line)
@@ -106,7 +111,11 @@ pub(crate) fn typed_lines(
         if let Some(hyphen) = typography::dump_hyphen(&text) {
             text.to_mut().replace_range(hyphen..=hyphen, " ");
         }
-        let line = Line::new(Parser::new(&text, file.span(typed.text).start), &text, &session);
+        let line = Line::new(
+            Parser::new(&text, file.span(typed.text).start),
+            &text,
+            session.is_transcript(),
+        );
         let kept_space = no_break_space.map(|at| {
             let kept = Diagnostic::warning(
                 line.parser.span(&text[at..at + 2]),

@@ -30,8 +30,9 @@ pub struct Typed<'a> {
     pub bytes: Option<Vec<u8>>,
 }
 
-pub struct Session<'a> {
-    lines: &'a [&'a str],
+pub struct Session<L> {
+    /// All of them, from the first.
+    lines: L,
     state: State,
     /// A `-` prompt has been seen, so a line without one is output.
     has_prompts: bool,
@@ -59,8 +60,8 @@ fn command_letter(text: &str) -> Option<u8> {
     Parser::new(text, 0).is_command(text).then(|| text.as_bytes()[0].to_ascii_lowercase())
 }
 
-impl<'a> Session<'a> {
-    pub fn new(lines: &'a [&'a str]) -> Session<'a> {
+impl<'a, L: Iterator<Item = &'a str> + Clone> Session<L> {
+    pub fn new(lines: L) -> Session<L> {
         Session {
             lines,
             state: State::Idle,
@@ -81,16 +82,14 @@ impl<'a> Session<'a> {
     /// further on, they are all that we have of it.
     fn is_shown_source(&mut self, first: u16) -> bool {
         *self.is_shown_source.get_or_insert_with(|| {
-            self.lines
-                .iter()
-                .filter_map(|line| typed_in_at(line))
-                .all(|offset| offset > first.into())
+            self.lines.clone().filter_map(typed_in_at).all(|offset| offset > first.into())
         })
     }
 
     /// Whether a line that starts with a mnemonic can only be typed code.
     pub fn takes_code(&self) -> bool {
         self.state == State::Assembling { has_addresses: false }
+            || self.state == State::Idle && !self.is_transcript()
     }
 
     /// What was typed of `line`, if anything was.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::isa::Mnemonic;
-use crate::syntax::{BLANKED, Parser, Word, classify, split_word, trim};
+use crate::syntax::{BLANKED, Parser, Word, classify, is_word_letter, split_word, trim};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 pub const DASHES: [char; 5] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2212}'];
@@ -126,6 +126,7 @@ fn without_key(text: &str) -> &str {
             .any(|byte| matches!(byte | 0x20, b'r' | b'k'))
     };
     match text.as_bytes() {
+        [.., before, last] if is_word_letter(*last) && *before != b'^' => text,
         [.., b']'] if may_name_key(b'[') => without_bracketed_key(text, '['),
         [.., b'>'] => without_bracketed_key(text, '<'),
         [.., b')'] => without_bracketed_key(text, '('),

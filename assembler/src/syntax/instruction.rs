@@ -3,7 +3,7 @@
 use nom::Parser as _;
 use nom::sequence::terminated;
 
-use super::token::{Word, classify, skip_blanks, split_word, symbol, word};
+use super::token::{Word, classify, is_blank, is_word_letter, skip_blanks, symbol, word};
 use super::{Parsed, Parser, fail, no_match};
 use crate::diagnostic::Diagnostic;
 use crate::isa::{Instruction, Kind, Mnemonic, SEGMENT_REGISTERS};
@@ -25,9 +25,9 @@ pub(super) fn segment_override(input: &str) -> Parsed<'_, u8> {
 /// The mnemonic that `line` starts with and its length, if the line can be nothing but code.
 #[inline]
 pub fn leading_mnemonic(line: &str) -> Option<(&'static Mnemonic, usize)> {
-    let (name, rest) = split_word(line);
-    let found = Mnemonic::find(name)?;
-    (!skip_blanks(rest).starts_with(':')).then_some((found, name.len()))
+    let (found, len) = Mnemonic::spelt(line.bytes().take_while(|&byte| is_word_letter(byte)))?;
+    let next = line.as_bytes()[len..].iter().find(|&&byte| !is_blank(byte));
+    (next != Some(&b':')).then_some((found, len))
 }
 
 fn mnemonic(input: &str) -> Parsed<'_, &'static Mnemonic> {

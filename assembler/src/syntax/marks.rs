@@ -105,7 +105,7 @@ impl Digits {
 }
 
 /// The keyword and the rest of a comment such as `@test ...`.
-#[inline]
+#[inline(always)]
 pub fn annotation(comment: &str) -> Option<(&str, &str)> {
     let (keyword, rest) = split_word(comment.strip_prefix('@')?);
     Some((keyword, trim(rest)))

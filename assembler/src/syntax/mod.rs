@@ -19,7 +19,7 @@ pub(crate) use instruction::leading_mnemonic;
 pub(crate) use line::{Code, Unit};
 pub(crate) use marks::{Digits, Mark, Marks, annotation, marks};
 pub(crate) use scope::{Evaluated, Scope};
-pub(crate) use token::{BLANKED, Word, classify, skip_blanks, split_word, trim};
+pub(crate) use token::{BLANKED, Word, classify, is_word_letter, skip_blanks, split_word, trim};
 
 use nom::error::{ErrorKind, ParseError};
 

@@ -140,7 +140,10 @@ pub fn classify(word: &str) -> Word {
     {
         return found;
     }
-    hex(word.as_bytes()).map_or_else(|| classify_longer(word), Word::Number)
+    match hex(word.as_bytes()) {
+        Some(value) => Word::Number(value),
+        None => classify_longer(word),
+    }
 }
 
 fn classify_longer(word: &str) -> Word {

@@ -9,7 +9,7 @@ impl Program {
     pub fn bind_names(&mut self, report: &mut Report) {
         self.settle_waiting_labels();
         self.refuse_redefinitions(report);
-        let mut definitions: Vec<(usize, Expr)> = Vec::new();
+        let mut definitions: Vec<(usize, Box<Expr>)> = Vec::new();
         for (id, symbol) in self.names.symbols.iter().enumerate() {
             if let Definition::Value(expr) = &symbol.definition {
                 definitions.push((id, expr.clone()));

@@ -7,7 +7,7 @@ mod spellings;
 use rustc_hash::FxHashSet;
 
 use self::spellings::Spellings;
-use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::expr::{Expr, Node};
 use crate::source::Span;
 use crate::syntax::{Word, classify, mistyped_digits};
@@ -42,7 +42,7 @@ pub enum Definition {
     Label,
     /// A label for the next byte placed, until that has been found.
     Waiting,
-    Value(Expr),
+    Value(Box<Expr>),
     /// A `#define` that has no value, for a reason already reported.
     Faulty,
 }
@@ -100,7 +100,7 @@ impl Names {
     /// The string that a symbol stands for.
     pub fn text(&self, symbol: u32) -> Option<&[u8]> {
         match &self[self[symbol].text?].definition {
-            Definition::Value(Expr { node: Node::Text(bytes), .. }) => Some(bytes),
+            Definition::Value(expr) if let Node::Text(bytes) = &expr.node => Some(bytes),
             _ => None,
         }
     }
@@ -155,7 +155,9 @@ impl Names {
             _ if is_extended || capitals == "FS" || capitals == "GS" => {
                 Some(format!("{capitals} is a register of the 80386"))
             }
-            _ => nearest(name, self.by_name.all())
+            _ => self
+                .by_name
+                .nearest(name)
                 .map(|known| format!("did you mean {known}?"))
                 .or_else(|| mistyped_digits(name)),
         }

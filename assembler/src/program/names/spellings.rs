@@ -1,16 +1,18 @@
 //! Finds a name, whatever its case.
 
-use std::hash::Hasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use rustc_hash::FxHasher;
+
+use crate::diagnostic::nearest;
 
 /// Each distinct name, with the last symbol that has it.
 #[derive(Debug, Default)]
 pub struct Spellings {
     /// The names end to end, so that a new one needs no allocation.
-    capitals: String,
+    letters: String,
     names: Vec<Spelling>,
     table: HashTable<u32>,
 }
@@ -22,9 +24,15 @@ struct Spelling {
     symbol: u32,
 }
 
+impl Spelling {
+    fn within<'a>(&self, letters: &'a str) -> &'a str {
+        &letters[self.text.start as usize..self.text.end as usize]
+    }
+}
+
 fn hash(name: &str) -> u32 {
     const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
-    let (mut hasher, bytes) = (FxHasher::default(), name.as_bytes());
+    let (mut hasher, bytes) = (FixedState::default().build_hasher(), name.as_bytes());
     let mut add = |chunk: u64| hasher.write_u64(chunk | LOWER_CASE);
     match bytes.last_chunk() {
         Some(last) => bytes
@@ -44,13 +52,9 @@ fn widened(hash: u32) -> u64 {
 }
 
 impl Spellings {
-    fn text(&self, name: &Spelling) -> &str {
-        &self.capitals[name.text.start as usize..name.text.end as usize]
-    }
-
     fn find(&self, name: &str, hash: u32) -> Option<usize> {
         let is_same = |index: &u32| {
-            let known = self.text(&self.names[*index as usize]);
+            let known = self.names[*index as usize].within(&self.letters);
             known == name || known.eq_ignore_ascii_case(name)
         };
         self.table.find(widened(hash), is_same).map(|index| *index as usize)
@@ -66,17 +70,18 @@ impl Spellings {
         if let Some(index) = self.find(name, hash) {
             return Some(std::mem::replace(&mut self.names[index].symbol, symbol));
         }
-        let (start, index) = (self.capitals.len(), self.names.len() as u32);
-        self.capitals.push_str(name);
-        self.capitals[start..].make_ascii_uppercase();
-        self.names.push(Spelling { hash, text: start as u32..self.capitals.len() as u32, symbol });
+        let (start, index) = (self.letters.len(), self.names.len() as u32);
+        self.letters.push_str(name);
+
+        self.names.push(Spelling { hash, text: start as u32..self.letters.len() as u32, symbol });
         self.table
             .insert_unique(widened(hash), index, |index| widened(self.names[*index as usize].hash));
         None
     }
 
-    /// In capitals, and in the order of their definitions.
-    pub fn all(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(|name| self.text(name))
+    /// The name that `word` is most likely a slip for, in capitals.
+    pub fn nearest(&self, word: &str) -> Option<String> {
+        let capitals = self.letters.to_ascii_uppercase();
+        nearest(word, self.names.iter().map(|name| name.within(&capitals))).map(str::to_owned)
     }
 }

@@ -48,16 +48,21 @@ impl FileReader<'_, '_> {
         }
     }
 
-    /// The usual line: an instruction in an open block.
-    pub(super) fn instruction(&mut self, line: &Line<'_>, mnemonic: (&'static Mnemonic, usize)) {
+    /// The usual line: an instruction in an open block. `code` is what follows any label.
+    pub(super) fn instruction(
+        &mut self,
+        line: &Line<'_>,
+        code: &str,
+        mnemonic: (&'static Mnemonic, usize),
+    ) {
         let marks = self.reader.program.marks.len();
         let comment = self.comment(line, Subject::Code);
-        let (span, reader) = (line.parser.span(line.code), &self.reader);
+        let (span, reader) = (line.parser.span(code), &self.reader);
         let may_forget = reader.detail == Detail::Bytes
             && reader.depth == 0
             && reader.program.marks.len() == marks
             && !mnemonic.0.is_jump();
-        let read = self.parse_instruction(line, mnemonic, may_forget);
+        let read = self.parse_instruction(line, code, mnemonic, may_forget);
         self.good_lines += usize::from(read.is_ok());
         let kind = read.unwrap_or_else(|error| self.refuse(*error));
         self.count_code(span);
@@ -68,29 +73,42 @@ impl FileReader<'_, '_> {
     fn parse_instruction(
         &mut self,
         line: &Line<'_>,
+        code: &str,
         mnemonic: (&'static Mnemonic, usize),
         may_forget: bool,
     ) -> Read {
-        let key =
-            Recent::key(line.parser.onward(line.code), line.code.len()).filter(|_| may_forget);
-        if let Some(code) = key.and_then(|key| self.recent.get(key)) {
-            return Ok(Kind::Plain(code));
+        let key = Recent::key(line.parser.onward(code), code.len()).filter(|_| may_forget);
+        if let Some(bytes) = key.and_then(|key| self.recent.get(key)) {
+            return Ok(Kind::Plain(bytes));
         }
-        line.parser.instruction_of(line.code, mnemonic, &mut self.instruction)?;
+        line.parser.instruction_of(code, mnemonic, &mut self.instruction)?;
         let instruction = &self.instruction;
         if may_forget
             && instruction.prefixes.is_empty()
             && let Some(values) = instruction.written_values()
-            && let Ok(code) = encode(instruction, &values, 0, self.reader.dialect_of(self.file))
+            && let Ok(bytes) = encode(instruction, &values, 0, self.reader.dialect_of(self.file))
         {
-            key.into_iter().for_each(|key| self.recent.insert(key, code));
-            return Ok(Kind::Plain(code));
+            key.into_iter().for_each(|key| self.recent.insert(key, bytes));
+            return Ok(Kind::Plain(bytes));
         }
         Ok(self.reader.program.keep(instruction.clone()))
     }
 
-    /// A line of an `a` block. Leaves in `code` what follows its labels.
-    pub(super) fn code<'l>(&mut self, line: &Line<'l>, code: &mut &'l str) -> Read {
+    /// Defines the labels that a line starts with, and returns what follows them.
+    pub(super) fn labels<'l>(&mut self, line: &Line<'l>) -> &'l str {
+        let mut code = line.code;
+        while let Some((name, rest)) = line.parser.label(code).filter(|_| line.bytes.is_none()) {
+            match line.parser.new_name(name) {
+                Ok(span) => self.define(name, span, Definition::Label),
+                Err(error) => self.reader.report.add(*error),
+            }
+            code = rest;
+        }
+        code
+    }
+
+    /// Any line of an `a` block.
+    pub(super) fn code<'l>(&mut self, line: &Line<'l>, code: &'l str) -> Read {
         let parser = line.parser;
         if let (Some(bytes), Some(address)) = (&line.bytes, line.address) {
             let dialect = self.reader.dialect_of(self.file);
@@ -101,13 +119,6 @@ impl FileReader<'_, '_> {
                 dialect,
                 &mut self.reader.program,
             );
-        }
-        while let Some((name, rest)) = parser.label(code) {
-            match parser.new_name(name) {
-                Ok(span) => self.define(name, span, Definition::Label),
-                Err(error) => self.reader.report.add(*error),
-            }
-            *code = rest;
         }
         let span = parser.span(code);
         let kind = match parser.code(code) {
@@ -127,7 +138,7 @@ impl FileReader<'_, '_> {
                 }
                 Code::Define(name, value) => {
                     let text = self.reader.program.sources.text(name).to_owned();
-                    self.define(&text, name, Definition::Value(value));
+                    self.define(&text, name, Definition::Value(Box::new(value)));
                     return Ok(Kind::Nothing);
                 }
                 Code::Include(name) => {

@@ -10,7 +10,7 @@ use crate::isa::Instruction;
 use crate::paste::Line;
 use crate::program::{Comment, Definition, Kind, Statement};
 use crate::source::{Source, Span};
-use crate::syntax::{Command, annotation};
+use crate::syntax::{Command, annotation, leading_mnemonic};
 
 /// After this many bad lines, with hardly a good one, the file is taken for something else.
 const PATIENCE: usize = 12;
@@ -81,7 +81,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
             self.reader.report.add(*warning);
         }
         if let (Some(mnemonic), Block::Open) = (line.mnemonic, self.block) {
-            self.instruction(line, mnemonic);
+            self.instruction(line, line.code, mnemonic);
             self.after_blank = false;
         } else if matches!(self.block, Block::Quit | Block::Warned) {
             self.trailer(line);
@@ -126,7 +126,8 @@ impl<'a, 'b> FileReader<'a, 'b> {
             // An `e` with no list is answered by rows of bytes that carry their own addresses.
             self.asking = None;
             self.printed_address(address, line);
-            self.code(line, &mut code)
+            code = self.labels(line);
+            self.code(line, code)
         } else if code.is_empty() {
             Ok(Kind::Nothing)
         } else if let Some(answered) = self.answer(line) {
@@ -139,7 +140,11 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 read => read,
             }
         } else {
-            self.code(line, &mut code)
+            code = self.labels(line);
+            if let (Some(mnemonic), Block::Open) = (leading_mnemonic(code), self.block) {
+                return self.instruction(line, code, mnemonic);
+            }
+            self.code(line, code)
         };
         self.good_lines += usize::from(read.is_ok() && !code.is_empty());
         let kind = read.unwrap_or_else(|error| self.refuse(*error));
