@@ -114,9 +114,10 @@ impl Layout {
                 own.map(|statement| Region::of(None, statement, self.places[statement])).collect(),
             )
         });
-        let mut follows = Vec::new();
+        let (mut follows, mut has_written_jump) = (Vec::new(), false);
         for (index, number, mark) in program.numbers() {
             let Some(written) = self.written(program, index, number.expr) else { continue };
+            has_written_jump |= number.role == Role::Jump;
             let (file, is_included) =
                 (program.statements[index].file, program.file_of(index).is_included);
             let follow = match mark.map(|mark| (mark.symbol, i64::from(mark.offset))) {
@@ -150,7 +151,9 @@ impl Layout {
             };
             follows.extend(follow.map(|follow| (number.expr.span.start, follow)));
         }
-        self.follows.extend(follows);
-        self.settle(program);
+        if has_written_jump || !follows.is_empty() {
+            self.follows.extend(follows);
+            self.settle(program);
+        }
     }
 }

@@ -76,10 +76,10 @@ impl Layout {
         // For each include that is open, the end of the highest bytes that it has placed.
         let mut tops: Vec<u32> = Vec::new();
         for (index, statement) in program.statements.iter().enumerate() {
-            // Never in an included file, so it has no top to raise.
             if let Kind::Plain(code) = &statement.kind {
                 self.places[index] = Place { address: here, size: code.len() as u32, here };
                 here = self.places[index].end().min(TOO_FAR);
+                tops.last_mut().into_iter().for_each(|top| *top = here.max(*top));
                 continue;
             }
             let before = self.places[index];

@@ -33,7 +33,7 @@ pub enum Kind {
     Nothing,
     /// With its number among those that a layout encodes.
     Instruction(Box<Instruction>, u32),
-    /// An instruction that has no name, target or mark, under [`Detail::Bytes`](super::Detail).
+    /// An instruction that has no name, target or mark, and if included no number, under [`Detail::Bytes`](super::Detail).
     Plain(Code),
     Data(Unit, ThinVec<Expr>),
     /// A line of code with an error in it, so of unknown size.

@@ -59,7 +59,6 @@ impl FileReader<'_, '_> {
         let comment = self.comment(line, Subject::Code);
         let (span, reader) = (line.parser.span(code), &self.reader);
         let may_forget = reader.detail == Detail::Bytes
-            && reader.depth == 0
             && reader.program.marks.len() == marks
             && !mnemonic.0.is_jump();
         let read = self.parse_instruction(line, code, mnemonic, may_forget);
@@ -85,6 +84,8 @@ impl FileReader<'_, '_> {
         let instruction = &self.instruction;
         if may_forget
             && instruction.prefixes.is_empty()
+// An included file moves, so its numbers have to be looked at again.
+&& (self.reader.depth == 0 || instruction.operands.iter().all(|operand| operand.value.is_none()))
             && let Some(values) = instruction.written_values()
             && let Ok(bytes) = encode(instruction, &values, 0, self.reader.dialect_of(self.file))
         {
