@@ -92,7 +92,9 @@ impl Assembly {
             (program, checked, report)
         };
         let (program, checked, report) = match attempt(Detail::Bytes) {
-            (_, checked, _) if checked.may_be_in_other_dialect() => attempt(Detail::Operands),
+            (program, checked, _) if checked.may_be_in_other_dialect(&program) => {
+                attempt(Detail::Operands)
+            }
             usual => usual,
         };
         Assembly::conclude(program, checked, report)

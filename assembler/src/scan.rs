@@ -89,7 +89,7 @@ mod tests {
         #[test]
         fn a_word_is_found_anywhere(before in 0..100usize, after in 35..100usize, is_last: bool) {
             let (before, after) = if is_last { (after, before) } else { (before, after) };
-            let text = |word| [&"e".repeat(before), word, &"o".repeat(after)].concat();
+            let text = |word| format!("{}{word}{}", "e".repeat(before), "o".repeat(after));
             prop_assert!(super::may_contain(text("EcHo").as_bytes(), [b"ode]", b"echo"]));
             prop_assert!(!super::may_contain(text("EcH!").as_bytes(), [b"ode]", b"echo"]));
         }

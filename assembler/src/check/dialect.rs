@@ -2,13 +2,14 @@
 
 use super::{Checked, Claim};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::isa::Dialect;
+use crate::isa::{Dialect, encode};
 use crate::layout::Layout;
-use crate::program::Program;
+use crate::program::{Kind, Program, Statement};
+use crate::syntax::{Code, Parser};
 
 /// The error to give, if the listing's numbers contradict the dialect in force and fit another.
 pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic> {
-    if !checked.may_be_in_other_dialect() {
+    if !checked.may_be_in_other_dialect(program) {
         return None;
     }
     let ours = &checked.layout;
@@ -27,16 +28,50 @@ pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic>
 }
 
 impl Checked {
-    pub fn may_be_in_other_dialect(&self) -> bool {
-        self.contradictions > 0 && !shows_an_insertion(&self.claims, &self.layout)
+    pub fn may_be_in_other_dialect(&self, program: &Program) -> bool {
+        self.contradictions > 0 && !shows_an_edit(program, &self.layout, &self.claims)
     }
 }
 
-/// Whether the first stale comment follows on exactly from the last right one. The line between
-/// them is then new, and another dialect could only fit by chance.
-pub fn shows_an_insertion(claims: &[Claim], layout: &Layout) -> bool {
-    let first_stale = claims.windows(2).find(|pair| pair[1].shift != 0);
-    first_stale.is_some_and(|pair| {
-        pair[0].shift == 0 && pair[1].address == layout.places[pair[0].statement].end()
-    })
+/// Whether the first stale comment is so for a reason that no dialect can have.
+pub fn shows_an_edit(program: &Program, layout: &Layout, claims: &[Claim]) -> bool {
+    let Some(nth) = claims.iter().position(|claim| claim.shift != 0) else { return false };
+    let (stale, origin_of) = (claims[nth], |line: usize| program.statements[line].origin as usize);
+    let origin = origin_of(stale.statement);
+    // The last line whose address is known to be right.
+    let right = match claims[..nth].last().filter(|right| origin_of(right.statement) == origin) {
+        Some(right) => right.statement,
+        None if program.statements[origin]
+            .command()
+            .is_some_and(|command| command.is_placed_by(|expr| program.names.moves(expr))) =>
+        {
+            return false;
+        }
+        None => origin,
+    };
+    // If it follows on exactly, the lines between are new, and a dialect could only fit by chance.
+    stale.address == layout.own_place(program, right).end()
+        || program.statements[right.max(origin + 1)..stale.statement]
+            .iter()
+            .all(|line| has_one_size(program, line))
+}
+
+/// Whether `line` is sure to take as many bytes in every dialect.
+fn has_one_size(program: &Program, line: &Statement) -> bool {
+    if !line.is_instruction() {
+        return matches!(line.kind, Kind::Nothing | Kind::Data(..));
+    }
+    // Its operands may not have been kept.
+    let text = program.sources.text(line.span);
+    let Some(Ok(Code::Instruction(instruction))) = Parser::new(text, 0).code(text) else {
+        return false;
+    };
+    if instruction.target().is_some() {
+        return !instruction.is_elastic();
+    }
+    let size = |dialect| {
+        Some(encode(&instruction, &instruction.written_values()?, 0, dialect).ok()?.len())
+    };
+    let sizes = Dialect::ALL.map(size);
+    sizes.iter().all(|size| size.is_some() && *size == sizes[0])
 }

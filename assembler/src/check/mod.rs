@@ -6,7 +6,7 @@ mod marks;
 mod moved;
 
 pub(crate) use self::comments::{Claim, are_all_right, claims};
-pub(crate) use self::dialect::{other_dialect, shows_an_insertion};
+pub(crate) use self::dialect::{other_dialect, shows_an_edit};
 pub(crate) use self::moved::{grown_over, unmarked_address};
 use crate::diagnostic::{Diagnostic, Report, counted};
 use crate::expr::Expr;

@@ -6,14 +6,21 @@ use crate::source::lines;
 use crate::syntax::{Command, Parser, leading_mnemonic, split_word};
 
 pub struct Listing<'a, L> {
-    /// With no blanks in front.
-    pub lines: L,
+    head: Vec<&'a str>,
+    rest: L,
     /// The first line of the prose above, if there is some.
     pub title: Option<&'a str>,
     /// The lines are the text of ECHO commands.
     pub is_echoed: bool,
     /// No line needs its typography mended, which saves looking at each.
     pub is_clean: bool,
+}
+
+impl<'a, L: Iterator<Item = &'a str> + Clone> Listing<'a, L> {
+    /// With no blanks in front.
+    pub fn lines(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.head.iter().copied().chain(self.rest.clone())
+    }
 }
 
 pub fn listing(text: &str) -> Listing<'_, impl Iterator<Item = &str> + Clone> {
@@ -25,7 +32,8 @@ pub fn listing(text: &str) -> Listing<'_, impl Iterator<Item = &str> + Clone> {
     let is_echoed = batch::keep_echoed(&mut lines);
     let title = drop_title(&mut lines);
     Listing {
-        lines: lines.into_iter().chain(rest),
+        head: lines,
+        rest,
         title,
         is_echoed,
         is_clean: !is_echoed && typography::is_clean(text),

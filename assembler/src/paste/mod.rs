@@ -73,7 +73,7 @@ pub(crate) fn typed_lines(
     mut each: impl FnMut(&mut Line<'_>) -> ControlFlow<()>,
 ) {
     let (file, listing) = (Parser::new(source.text(), position), frame::listing(source.text()));
-    let mut session = Session::new(listing.lines.clone());
+    let mut session = Session::new(listing.lines());
     let mut title = listing.title.map(|title| {
         let skipped = Diagnostic::warning(
             file.span(title.trim_end()),
@@ -81,7 +81,7 @@ pub(crate) fn typed_lines(
         );
         Box::new(skipped.help("start such a line with `;`"))
     });
-    let mut lines = listing.lines;
+    let mut lines = listing.lines();
     let mut next = lines.next();
     let mut with_next = std::iter::from_fn(
         #[inline(always)]

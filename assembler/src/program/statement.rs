@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use thin_vec::ThinVec;
 
 use crate::expr::{Expr, Node};
-use crate::isa::{self, Code, Instruction};
+use crate::isa::{self, Code, Instruction, Operand};
 use crate::source::Span;
 use crate::syntax::{Command, Digits, Unit};
 
@@ -33,7 +33,7 @@ pub enum Kind {
     Nothing,
     /// With its number among those that a layout encodes.
     Instruction(Box<Instruction>, u32),
-    /// An instruction that has no name, target or mark, and if included no number, under [`Detail::Bytes`](super::Detail).
+    /// An instruction that has no name, target or mark, and of which the [`Detail`](super::Detail) asked for needs no more.
     Plain(Code),
     Data(Unit, ThinVec<Expr>),
     /// A line of code with an error in it, so of unknown size.
@@ -64,6 +64,20 @@ pub enum Role {
     Place,
     /// Anything else: it can be marked, but is never taken for an address.
     Other,
+}
+
+impl Number<'_> {
+    pub fn of<'a>(instruction: &Instruction, operand: &'a Operand) -> Option<Number<'a>> {
+        let expr = operand.value.as_ref()?;
+        let role = match operand.kind {
+            isa::Kind::Memory { .. } => Role::Word,
+            isa::Kind::FarSegment => return None,
+            _ if instruction.target().is_some() => Role::Jump,
+            _ if instruction.has_word_immediate() => Role::Word,
+            _ => Role::Other,
+        };
+        Some(Number { expr, role })
+    }
 }
 
 impl Statement {
@@ -99,20 +113,8 @@ impl Statement {
         match &self.kind {
             Kind::Instruction(instruction, _) => {
                 for operand in &instruction.operands {
-                    let Some(expr) = &operand.value else { continue };
-                    match operand.kind {
-                        isa::Kind::Memory { .. } => {
-                            few.insert(0, Number { expr, role: Role::Word })
-                        }
-                        isa::Kind::FarSegment => {}
-                        _ if instruction.target().is_some() => {
-                            few.push(Number { expr, role: Role::Jump })
-                        }
-                        _ if instruction.has_word_immediate() => {
-                            few.push(Number { expr, role: Role::Word })
-                        }
-                        _ => few.push(Number { expr, role: Role::Other }),
-                    }
+                    let Some(number) = Number::of(instruction, operand) else { continue };
+                    few.insert(if operand.is_memory() { 0 } else { few.len() }, number);
                 }
             }
             Kind::Data(unit, data) => {

@@ -10,7 +10,7 @@ use crate::expr::{Expr, Node};
 use crate::isa::{Mnemonic, encode};
 use crate::limits::{MAX_PROGRAM_BYTES, too_long};
 use crate::paste::Line;
-use crate::program::{Comment, Definition, Kind};
+use crate::program::{Comment, Definition, Kind, Number, Role};
 use crate::source::Span;
 use crate::syntax::{Address, Code, Command};
 
@@ -58,7 +58,7 @@ impl FileReader<'_, '_> {
         let marks = self.reader.program.marks.len();
         let comment = self.comment(line, Subject::Code);
         let (span, reader) = (line.parser.span(code), &self.reader);
-        let may_forget = reader.detail == Detail::Bytes
+        let may_forget = reader.detail != Detail::Operands
             && reader.program.marks.len() == marks
             && !mnemonic.0.is_jump();
         let read = self.parse_instruction(line, code, mnemonic, may_forget);
@@ -82,10 +82,12 @@ impl FileReader<'_, '_> {
         }
         line.parser.instruction_of(code, mnemonic, &mut self.instruction)?;
         let instruction = &self.instruction;
+        let stays = self.reader.detail == Detail::Bytes && self.reader.depth == 0;
+        let mut numbers =
+            instruction.operands.iter().filter_map(|operand| Number::of(instruction, operand));
         if may_forget
             && instruction.prefixes.is_empty()
-// An included file moves, so its numbers have to be looked at again.
-&& (self.reader.depth == 0 || instruction.operands.iter().all(|operand| operand.value.is_none()))
+            && (stays || numbers.all(|number| number.role == Role::Other))
             && let Some(values) = instruction.written_values()
             && let Ok(bytes) = encode(instruction, &values, 0, self.reader.dialect_of(self.file))
         {

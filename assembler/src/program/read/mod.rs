@@ -26,7 +26,9 @@ pub enum Detail {
     /// Enough to build them where they stand, in the dialect in force. This is most of a listing,
     /// and most of the time that a build takes goes into touching memory.
     Bytes,
-    /// Enough to move them, or to try them in another dialect.
+    /// Enough to move them: any number that may be an address. Included files always get this much.
+    Addresses,
+    /// Enough to try them in another dialect.
     Operands,
 }
 

@@ -11,9 +11,7 @@ use std::sync::Arc;
 
 use self::plan::Plan;
 use crate::assembly::Assembly;
-use crate::check::{
-    Checked, are_all_right, claims, other_dialect, shows_an_insertion, unencodable,
-};
+use crate::check::{Checked, are_all_right, claims, other_dialect, shows_an_edit, unencodable};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::isa::Dialect;
 use crate::layout::Layout;
@@ -51,13 +49,19 @@ impl Renumbered {
     ) -> Renumbered {
         let unchanged = |assembly| Renumbered { assembly, changes: Vec::new() };
         let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
-        let mut report = Report::default();
-        let program = read(listings.clone(), dialect, Detail::Operands, includes, &mut report);
-        let mut layout = Layout::new(&program, program.dialect);
+        let mut attempt = |detail| {
+            let mut report = Report::default();
+            let program = read(listings.clone(), dialect, detail, includes, &mut report);
+            (Layout::new(&program, program.dialect), program, report)
+        };
+        let (mut layout, mut program, mut report) = attempt(Detail::Addresses);
         let claims = claims(&program, &layout);
         let is_faulty = report.errors() > 0 || unencodable(&program, &layout);
-        if is_faulty || !shows_an_insertion(&claims, &layout) {
-            let checked = Checked::new(&program, layout, report.clone());
+        if is_faulty || !shows_an_edit(&program, &layout, &claims) {
+            let mut checked = Checked::new(&program, layout, report.clone());
+            if checked.may_be_in_other_dialect(&program) {
+                (checked.layout, program, _) = attempt(Detail::Operands);
+            }
             let is_current = checked.contradictions == 0 && checked.image.short_length.is_none();
             if is_faulty
                 || is_current
