@@ -87,16 +87,18 @@ impl Source {
     }
 
     /// `text` as the bytes of a file saved the way this one was.
-    pub(crate) fn save(&self, text: &str) -> Vec<u8> {
-        let marked = if self.has_bom { "\u{feff}" } else { "" };
+    pub(crate) fn save(&self, mut text: String) -> Vec<u8> {
+        if self.has_bom {
+            text.insert(0, '\u{feff}');
+        }
         match self.unicode {
-            None => CP437.encode_lossy(text, b'?').into_owned(),
-            Some(encoding) if encoding == UTF_8 => [marked, text].concat().into_bytes(),
+            None => CP437.encode_lossy(&text, b'?').into_owned(),
+            Some(encoding) if encoding == UTF_8 => text.into_bytes(),
             Some(encoding) => {
                 let little = encoding == UTF_16LE;
-                let units = marked.encode_utf16().chain(text.encode_utf16());
+
                 let bytes = |unit: u16| if little { unit } else { unit.swap_bytes() }.to_le_bytes();
-                units.flat_map(bytes).collect()
+                text.encode_utf16().flat_map(bytes).collect()
             }
         }
     }

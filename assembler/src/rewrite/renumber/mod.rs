@@ -71,19 +71,22 @@ impl Renumbered {
             }
             layout = checked.layout;
         }
-        let plan = Plan::new(&program, layout, &claims, &mut report);
+        let mut plan = Plan::new(&program, layout, &claims, &mut report);
         if report.errors() > 0 {
             return unchanged(Assembly::with_report(program, plan.layout, plan.image, report));
         }
+        // All else goes first, so that what follows can have its memory.
+        let (edits, sources) = (std::mem::take(&mut plan.edits), program.sources.clone());
+        drop((program, plan, claims));
         let (mut changes, mut rewritten) = (Vec::new(), Vec::new());
         for listing in &listings {
-            let (text, count) = text::apply(&program.sources, listing, &plan.edits);
+            let (text, count) = text::apply(&sources, listing, &edits);
             let (name, identity, bytes) =
-                (listing.name().to_owned(), listing.identity().to_owned(), listing.save(&text));
+                (listing.name().to_owned(), listing.identity().to_owned(), listing.save(text));
             rewritten.push(Source::new(&name, bytes.clone()).identified_by(&identity));
             changes.extend((count > 0).then_some(Change { name, identity, bytes, count }));
         }
-        drop((program, plan, claims));
+        drop((edits, sources, listings));
         // Only a listing that builds, and needs no second run, is worth saving.
         let assembly = refuse_stale_comments(Assembly::new(rewritten, dialect, includes));
         if assembly.has_errors() { unchanged(assembly) } else { Renumbered { assembly, changes } }

@@ -53,12 +53,14 @@ impl Options {
     }
 }
 
-/// Builds, and shows the warnings.
 pub fn finish(build: Build) -> Result<&'static Program> {
-    let program = build.build()?;
+    Ok(keep(build.build()?))
+}
+
+/// Shows the warnings of a program, and never frees it: that would only take time.
+pub fn keep(program: Program) -> &'static Program {
     messages::show(&program.warnings());
-    // It is wanted until the process ends, and freeing it line by line would only take time.
-    Ok(Box::leak(Box::new(program)))
+    Box::leak(Box::new(program))
 }
 
 impl Listings {

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use spellcom::assembler::{Change, MAX_SOURCE_BYTES, counted};
 use spellcom::report::printable;
 
-use crate::listings::{Listings, STANDARD_INPUT};
-use crate::{files, messages};
+use crate::files;
+use crate::listings::{self, Listings, STANDARD_INPUT};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +38,7 @@ pub fn run(Args { listings, check }: Args) -> anyhow::Result<ExitCode> {
             _ => files::replace(Path::new(&identity), &bytes)?,
         }
     }
-    messages::show(&program.warnings());
+    listings::keep(program);
     files::print(piped.filter(|_| !check).unwrap_or(summary.into_bytes()))?;
     Ok(if check && has_work { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
