@@ -23,6 +23,7 @@
 //!
 //! `rewrite` goes back to text, and [`Prompt`] takes single lines for an interactive DEBUG.
 
+mod ascii;
 mod assembly;
 mod check;
 mod diagnostic;
@@ -39,12 +40,13 @@ mod scan;
 mod source;
 mod syntax;
 
+pub use ascii::{as_dumped, is_text};
 pub use assembly::{Annotation, Assembly, Content, Line, Name};
 pub use diagnostic::{Diagnostic, Level, counted};
 pub use expr::Expr;
 pub use image::OutputFile;
 pub use isa::Dialect;
-pub use limits::{MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES};
+pub use limits::{COM_START, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES};
 pub use prompt::{MemoryOperand, Prompt, Script, Unassembled, unassemble};
 pub use rewrite::{Change, Renumbered, disassemble};
 pub use source::{Includes, Location, Source, Sources, Span};

@@ -7,6 +7,7 @@ use spellcom_emulator::pc::{Cause, Fault, Pc, Stop};
 
 use crate::Program;
 use crate::machine::in_program;
+use crate::report::hex;
 
 /// Explains a `stop` that was not wanted.
 pub fn explain(stop: &Stop, pc: &Pc, program: Option<&Program>) -> Diagnostic {
@@ -101,6 +102,6 @@ pub fn place(cpu: &Cpu, at: Address) -> String {
             break;
         }
     }
-    let hex: Vec<String> = bytes[..length].iter().map(|byte| format!("{byte:02X}")).collect();
-    format!("{at} ({}: {})", hex.join(" "), words.join(" "))
+
+    format!("{at} ({}: {})", hex(&bytes[..length], " "), words.join(" "))
 }

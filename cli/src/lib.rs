@@ -33,6 +33,7 @@ pub mod diagnosis;
 mod error;
 mod machine;
 mod program;
+mod registers;
 pub mod report;
 mod routine;
 

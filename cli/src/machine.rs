@@ -34,7 +34,6 @@ impl<'a> Machine<'a> {
             host: Buffers::default(),
             max_steps: DEFAULT_MAX_STEPS,
             room: Room::above(top),
-
             breakpoint: None,
         })
     }
@@ -102,7 +101,6 @@ impl<'a> Machine<'a> {
     /// Adds keys, written as for `run --keys`. Each is typed when the program is ready for it.
     pub fn type_keys(&mut self, keys: &str) -> Result<(), Error> {
         self.pc.type_keys(&keys.parse::<Keys>()?);
-
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use crate::report::Report;
 use crate::routine::Contracts;
 use crate::{Error, Machine, Test};
 
-const COM_START: usize = 0x100;
+const COM_START: usize = spellcom_assembler::COM_START as usize;
 
 /// A program that built with no errors.
 #[derive(Debug)]

@@ -42,13 +42,18 @@ pub fn printable(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// Two digits for each of `bytes`, with `separator` between them.
+pub fn hex(bytes: &[u8], separator: &str) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(separator)
+}
+
 /// `bytes` as a listing would give them: `"HELLO",00,00`.
 pub fn bytes_as_list(bytes: &[u8]) -> String {
-    let is_text = |byte: &u8| (0x20..0x7F).contains(byte) && *byte != b'"';
+    let is_text = |byte: &u8| spellcom_assembler::is_text(*byte) && *byte != b'"';
     let is_mostly_text = 2 * bytes.iter().filter(|byte| is_text(byte)).count() > bytes.len().max(2);
     let item = |run: &[u8]| match is_mostly_text && is_text(&run[0]) {
         true => format!("\"{}\"", String::from_utf8_lossy(run)),
-        false => run.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(","),
+        false => hex(run, ","),
     };
     let items: Vec<String> =
         bytes.chunk_by(|this, next| is_text(this) == is_text(next)).map(item).collect();

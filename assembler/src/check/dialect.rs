@@ -12,17 +12,24 @@ pub fn other_dialect(program: &Program, checked: &Checked) -> Option<Diagnostic>
     if !checked.may_be_in_other_dialect(program) {
         return None;
     }
-    let ours = &checked.layout;
-    Dialect::ALL.into_iter().filter(|other| *other != program.dialect).find_map(|other| {
+    let (ours, dialect) = (&checked.layout, program.dialect);
+    Dialect::ALL.into_iter().filter(|other| *other != dialect).find_map(|other| {
         let theirs = Layout::new(program, other);
-        let differs = |index: &usize| ours.places[*index].size != theirs.places[*index].size && !ours.code(program, *index).is_empty();
+        let sizes = |index: usize| (ours.places[index].size, theirs.places[index].size);
+        let differs = |&index: &usize| {
+            sizes(index).0 != sizes(index).1 && !ours.code(program, index).is_empty()
+        };
         let index = (0..program.statements.len()).find(differs)?;
-        let sizes = [ours, &theirs].map(|layout| layout.places[index].size);
+        let (size, their_size) = sizes(index);
         let refit = Checked::new(program, theirs, Report::default());
         (refit.contradictions == 0 && refit.report.errors() == 0).then(|| {
-            let message = format!("this listing's addresses do not fit the {} dialect, but they fit {other}", program.dialect);
-            let why = format!("this line's size is {} in {} and {} in {other}; use `--dialect {other}`, or add a line `;@dialect {other}`", sizes[0], program.dialect, sizes[1]);
-            Diagnostic::error(program.statements[index].span, message).help(why)
+            let message = format!(
+                "this listing's addresses do not fit the {dialect} dialect, but they fit {other}"
+            );
+            Diagnostic::error(program.statements[index].span, message).help(format!(
+                "this line's size is {size} in {dialect} and {their_size} in {other}; \
+                 use `--dialect {other}`, or add a line `;@dialect {other}`"
+            ))
         })
     })
 }

@@ -1,6 +1,7 @@
 //! What DEBUG itself puts on a line: its prompts, and the columns of `u`, `d`, `e` and `r`.
 
 use super::typography::{DASHES, unindent};
+use crate::ascii::as_dumped;
 use crate::isa::{Kind, Mnemonic};
 use crate::syntax::{Parser, Word, classify, split_word};
 
@@ -143,9 +144,7 @@ pub fn dumped(rest: &str, in_dump: bool) -> Option<(u16, Vec<u8>)> {
     }
     // The text column can look like more bytes, but it must spell the bytes before it.
     let spells = |count: &usize| {
-        let shown = bytes[..*count]
-            .iter()
-            .map(|&byte| if (0x20..0x7F).contains(&byte) { char::from(byte) } else { '.' });
+        let shown = bytes[..*count].iter().copied().map(as_dumped);
         let tail = tails[count - 1].strip_prefix(DASHES).unwrap_or(tails[count - 1]);
         !tail.trim().is_empty()
             && shown

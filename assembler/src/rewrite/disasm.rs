@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::flow::{self, Byte};
-use super::numbered::{self, is_text};
+use super::numbered;
+use crate::ascii::is_text;
 use crate::isa::{Decoded, Dialect, Kind, decode, respell};
 use crate::limits::COM_START;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::numbered::is_text;
+use crate::ascii::is_text;
 use crate::expr::Value;
 use crate::isa::{Decoded, Kind, decode};
 use crate::limits::COM_START;

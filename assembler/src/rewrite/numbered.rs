@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::ascii::is_text;
 use crate::isa::{Decoded, Dialect, Style};
 
 /// Microsoft's DEBUGs read no more of a line than this.
@@ -28,10 +29,6 @@ pub fn with_address(mut code: String, address: u32) -> String {
     pad(&mut code, COMMENT_COLUMN);
     let _ = write!(code, "; {address:03X}");
     code
-}
-
-pub fn is_text(byte: u8) -> bool {
-    (0x20..0x7F).contains(&byte)
 }
 
 /// As many of `bytes` as fit in `room` characters, as a list, and how many that is. Runs of

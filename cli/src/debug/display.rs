@@ -2,11 +2,12 @@
 
 use std::io;
 
-use spellcom_assembler::{MemoryOperand, Unassembled, unassemble};
+use spellcom_assembler::{MemoryOperand, Unassembled, as_dumped, unassemble};
 use spellcom_emulator::cpu::{Address, Reg16};
 
 use super::registers::named;
 use super::{Debugger, Done};
+use crate::report;
 
 /// No more prefixes than this are shown with the instruction at CS:IP.
 const MAX_PREFIXES: usize = 8;
@@ -29,8 +30,7 @@ impl Debugger<'_> {
                 match byte {
                     _ if row + column >= shown.end => {}
                     _ if !is_shown => text.push(' '),
-                    0x20..0x7F => text.push(byte.into()),
-                    _ => text.push('.'),
+                    _ => text.push(as_dumped(byte)),
                 }
             }
             self.say(format_args!("{at} {hex}   {text}"))?;
@@ -57,8 +57,7 @@ impl Debugger<'_> {
     fn listing_line(&self, at: Address) -> (String, Unassembled) {
         let instruction = self.instruction_at(at);
         let Unassembled { mnemonic, operands, len, .. } = &instruction;
-        let bytes: String =
-            self.pc.cpu().read_bytes(at, *len).iter().map(|byte| format!("{byte:02X}")).collect();
+        let bytes = report::hex(&self.pc.cpu().read_bytes(at, *len), "");
         // DEBUG has the 8087's mnemonics in the column of the operands.
         let (name, rest) =
             match (mnemonic.starts_with('F') || *mnemonic == "ESC", operands.as_str()) {

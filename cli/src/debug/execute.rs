@@ -1,10 +1,11 @@
 //! `g`, `t` and `p`.
 
-use spellcom_emulator::cpu::{Address, Reg16};
+use spellcom_emulator::cpu::Address;
 use spellcom_emulator::pc::Stop;
 
 use super::{Debugger, Done, Failure};
 use crate::diagnosis;
+use crate::registers::Registers;
 
 const MAX_BREAKPOINTS: usize = 10;
 
@@ -47,8 +48,7 @@ impl Debugger<'_> {
     /// Runs to one of `breakpoints`, or with none for one step, and shows where that has led.
     /// Returns whether the program can go on.
     fn resume(&mut self, breakpoints: Option<&[Address]>) -> Result<bool, Failure> {
-        let cpu = self.pc.cpu();
-        let before = (Reg16::ALL.map(|register| cpu.word(register)), cpu.flags(), cpu.position());
+        let before = Registers::of(self.pc.cpu());
         let linear: Vec<u32> = breakpoints.into_iter().flatten().map(|at| at.linear()).collect();
         self.pc.cpu_mut().set_breakpoints(&linear);
         let stop = if breakpoints.is_some() {
@@ -60,12 +60,7 @@ impl Debugger<'_> {
         match stop {
             // DEBUG shows the registers that it last saved, not those that the program ended with.
             Some(Stop::Exit(_) | Stop::ControlC) => {
-                Reg16::ALL
-                    .into_iter()
-                    .zip(before.0)
-                    .for_each(|(register, value)| cpu.set_word(register, value));
-                cpu.set_flags(before.1);
-                cpu.jump(before.2);
+                before.restore(cpu);
                 self.say("\nProgram terminated normally")?;
                 return Ok(false);
             }
@@ -78,7 +73,6 @@ impl Debugger<'_> {
             None => Ok(breakpoints.is_none()),
             Some(Stop::Breakpoint) => Ok(true),
             Some(Stop::Int3(_)) => Ok(breakpoints.is_none()),
-
             Some(stop) => {
                 Err(Failure::Stopped(Box::new(diagnosis::explain(&stop, &self.pc, self.program))))
             }

@@ -1,13 +1,15 @@
-//! One call: its inputs, and the checks when it returns.
+//! One call, from its inputs to its outcome.
 
 use spellcom_assembler::Diagnostic;
-use spellcom_emulator::cpu::{Address, Flags, Reg8, Reg16};
+use spellcom_emulator::cpu::{Flags, Reg8, Reg16};
 use spellcom_emulator::pc::{PSP_SEGMENT, Stop};
 
-use super::outcome::{Buffer, Outcome, Registers};
+use super::outcome::{Buffer, Outcome};
+use super::returned::check_return;
 use super::settings;
 use crate::machine::in_program;
-use crate::{Error, Machine, Place, diagnosis};
+use crate::registers::Registers;
+use crate::{Error, Machine, Place};
 
 /// Where the routine returns to: a reserved byte of the PSP, which no program runs.
 const RETURN: u16 = 0x004E;
@@ -26,34 +28,6 @@ const UNGIVEN: [(Reg16, u16); 10] = [
     (Reg16::ES, PSP_SEGMENT),
 ];
 
-/// The free part of the program's segment. Buffers go high in it, clear of the program's own
-/// scratch memory, with an eighth above them for the stack.
-pub(crate) struct Room {
-    floor: usize,
-    ceiling: usize,
-    next: usize,
-    /// The bytes on each side of a buffer that must not be touched.
-    guard: usize,
-}
-
-impl Room {
-    pub fn above(floor: usize) -> Room {
-        let free = 0x10000 - floor;
-        let ceiling = floor + free * 7 / 8;
-        Room { floor, ceiling, next: ceiling, guard: (free / 64).min(0x180) }
-    }
-
-    pub fn free(&mut self) {
-        self.next = self.ceiling;
-    }
-
-    fn take(&mut self, len: usize) -> Option<u16> {
-        self.next =
-            self.next.checked_sub(len + 2 * self.guard).filter(|start| *start >= self.floor)?;
-        Some((self.next + self.guard) as u16)
-    }
-}
-
 /// A call that is being described. Registers that are not given hold distinct values other than
 /// zero, the segment registers are the program's, and the direction flag is clear.
 #[must_use = "nothing happens until `run`"]
@@ -62,14 +36,14 @@ pub struct Call<'m, 'p> {
     /// The routine's address, or the first thing wrong with the description.
     entry: Result<u16, Error>,
     /// What to go back to.
-    interrupted: (Registers, Address),
+    interrupted: Registers,
     buffers: Vec<Buffer>,
 }
 
 impl<'m, 'p> Call<'m, 'p> {
     pub(crate) fn new(machine: &'m mut Machine<'p>, entry: Result<u16, Error>) -> Call<'m, 'p> {
         let cpu = machine.pc.cpu_mut();
-        let interrupted = (Registers::of(cpu), cpu.position());
+        let interrupted = Registers::of(cpu);
         UNGIVEN.into_iter().for_each(|(register, value)| cpu.set_word(register, value));
         cpu.set_flags(Flags::IF);
         Call { machine, entry, interrupted, buffers: Vec::new() }
@@ -154,7 +128,7 @@ impl<'m, 'p> Call<'m, 'p> {
 
     /// Calls the routine and waits for it to return.
     pub fn run(self) -> Result<Outcome, Error> {
-        let Call { machine, entry, interrupted: (registers, position), mut buffers } = self;
+        let Call { machine, entry, interrupted, mut buffers } = self;
         let entry = entry?;
         let printed = machine.output().len();
         let cpu = machine.pc.cpu_mut();
@@ -189,54 +163,7 @@ impl<'m, 'p> Call<'m, 'p> {
                 findings,
             )));
         }
-        registers.restore(machine.pc.cpu_mut());
-        machine.pc.cpu_mut().jump(position);
+        interrupted.restore(machine.pc.cpu_mut());
         Ok(outcome)
     }
-}
-
-/// What is wrong with the state in which the routine at `entry` has returned.
-fn check_return(machine: &Machine<'_>, entry: u16, outcome: &Outcome) -> Vec<Diagnostic> {
-    let (cpu, program) = (machine.pc.cpu(), machine.program);
-    let at = |address: Option<Address>, deed: String| {
-        diagnosis::blame(
-            address.or(cpu.last_executed()).unwrap_or(cpu.position()),
-            &deed,
-            cpu,
-            Some(program),
-        )
-    };
-    let mut findings = Vec::new();
-    let moved = outcome.word(Reg16::SP).wrapping_sub(outcome.before.word(Reg16::SP)) as i16;
-    if moved != 0 {
-        let how = if moved > 0 { "higher" } else { "lower" };
-        findings.push(at(
-            None,
-            format!(
-                "returns with an unbalanced stack: SP is {} bytes {how} than at the call",
-                moved.unsigned_abs()
-            ),
-        ));
-    }
-    for register in Reg16::ALL {
-        if let Some(origin) = cpu.unset_in_word(register) {
-            let message = format!(
-                "leaves {} to be returned with a value from {}, which nothing has set",
-                register.name(),
-                diagnosis::origin(origin, Some(program))
-            );
-            findings.push(at(cpu.last_writer(register), message));
-        }
-    }
-    match program.contracts().of(entry) {
-        None => {}
-        Some(Err(error)) => findings.push(error.clone()),
-        Some(Ok(contract)) => findings.extend(contract.breaches(outcome).map(|register| {
-            let (name, before, after) = (register.name(), outcome.before.word(register), outcome.word(register));
-            at(cpu.last_writer(register), format!("changes {name} from {before:04X} to {after:04X}, which `;@changes` does not allow"))
-                .note(contract.span, "the routine may change only these")
-                .help(format!("save and restore {name}, or add it to the list"))
-        })),
-    }
-    findings
 }

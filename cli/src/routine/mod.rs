@@ -6,11 +6,13 @@
 mod call;
 mod contract;
 mod outcome;
+mod returned;
+mod room;
 mod settings;
 mod test;
 
 pub use call::Call;
-pub(crate) use call::Room;
 pub(crate) use contract::Contracts;
 pub use outcome::{Buffer, Outcome};
+pub(crate) use room::Room;
 pub use test::Test;

@@ -1,6 +1,8 @@
 //! What a routine returned.
 
-use spellcom_emulator::cpu::{Cpu, Flags, Reg8, Reg16};
+use spellcom_emulator::cpu::{Flags, Reg8, Reg16};
+
+use crate::registers::Registers;
 
 /// The state in which a routine returned, and what that cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,30 +29,6 @@ pub struct Buffer {
     pub offset: u16,
     /// Its contents.
     pub bytes: Vec<u8>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Registers {
-    words: [u16; Reg16::ALL.len()],
-    flags: Flags,
-}
-
-impl Registers {
-    pub fn of(cpu: &Cpu) -> Registers {
-        Registers { words: Reg16::ALL.map(|register| cpu.word(register)), flags: cpu.flags() }
-    }
-
-    pub fn restore(&self, cpu: &mut Cpu) {
-        Reg16::ALL
-            .into_iter()
-            .zip(self.words)
-            .for_each(|(register, value)| cpu.set_word(register, value));
-        cpu.set_flags(self.flags);
-    }
-
-    pub fn word(&self, register: Reg16) -> u16 {
-        self.words[register as usize]
-    }
 }
 
 /// The word register that `register` is half of, and how far up in it.

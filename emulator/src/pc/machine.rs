@@ -7,9 +7,10 @@ use chrono::{DateTime, Local};
 use super::bios::{self, Bios};
 use super::dos::{self, Dos, DosError, Drive, LoadError};
 use super::hardware::Hardware;
-use super::keys::{Key, Keys};
+use super::keys::Key;
 use super::rom;
 use super::screen::Screen;
+use super::script::Keys;
 use super::service::Wait;
 use crate::cpu::{Address, Cpu, Model};
 

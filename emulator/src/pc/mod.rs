@@ -18,6 +18,7 @@
 //! ```
 
 mod bios;
+mod caller;
 pub mod cp437;
 mod dos;
 mod font;
@@ -28,12 +29,14 @@ mod machine;
 mod rom;
 mod run;
 mod screen;
+mod script;
 mod service;
 mod stop;
 
 pub use dos::{DosError, Drive, LoadError, MAX_PROGRAM_SIZE, PSP_SEGMENT};
 pub use host::{Buffers, Host, Stream};
-pub use keys::{Key, Keys, KeysError, Modifiers};
+pub use keys::{Key, Modifiers};
 pub use machine::{Config, Pc};
 pub use screen::{Cell, Picture, Rgb, Screen};
+pub use script::{Keys, KeysError};
 pub use stop::{Cause, Fault, Stop};

@@ -9,9 +9,9 @@ use super::hardware::pic::{KEYBOARD_IRQ, TIMER_IRQ};
 use super::host::Host;
 use super::machine::Pc;
 use super::rom;
-use super::service::{Call, Detour, Wait, caller, direct_vector};
+use super::service::{Call, Detour, Wait};
 use super::stop::{Cause, Fault, Stop};
-use crate::cpu::{Address, Exit, Flags};
+use crate::cpu::{Exit, Flags};
 
 const NEVER: u64 = u64::MAX;
 /// The steps that any service counts for, besides its own work.
@@ -245,42 +245,5 @@ impl Pc {
             }
         }
         Ok(())
-    }
-
-    fn service_fault(&mut self, cause: Cause) -> Stop {
-        Stop::Fault(Fault { at: self.back_out(), cause })
-    }
-
-    /// Gives the instruction that called the service at CS:IP. If it did so directly, undoes the
-    /// call, so that the registers are the program's own and another run tries it again.
-    fn back_out(&mut self) -> Address {
-        let at = match rom::service_at(self.cpu.position().linear()) {
-            _ if direct_vector(&self.cpu).is_some() => caller(&self.cpu),
-            // A division and BOUND call these without an INT.
-            0x00 | 0x05 => self.cpu.last_instruction(),
-            0x19 | rom::NOWHERE => return self.cpu.position(),
-            _ => return self.cpu.last_instruction(),
-        };
-        self.cpu.return_from_interrupt();
-        self.cpu.jump(at);
-        at
-    }
-
-    /// If the program is waiting inside a service that it called with INT, puts it back on that INT
-    /// with its own registers, for a debugger to show. Running on calls the service again.
-    pub fn leave_service(&mut self) {
-        if rom::is_entry(self.cpu.position()) && direct_vector(&self.cpu).is_some() {
-            self.waiting = None;
-            self.back_out();
-        }
-    }
-
-    /// The instruction that the program is at: CS:IP, or its INT if it is inside a service.
-    pub fn position(&self) -> Address {
-        match self.waiting {
-            Some(Wait::Interrupt(at)) => at,
-            _ if rom::is_entry(self.cpu.position()) => caller(&self.cpu),
-            _ => self.cpu.position(),
-        }
     }
 }

@@ -6,6 +6,7 @@
 use std::io;
 
 use super::bios::Bios;
+use super::caller::{direct_vector, frame, return_address};
 use super::dos::{Dos, DosError};
 use super::hardware::Hardware;
 use super::host::Host;
@@ -61,28 +62,6 @@ impl From<io::Error> for Detour {
 /// Stops the run because the machine lacks the thing named.
 pub fn lacking<T>(name: impl Into<String>) -> Outcome<T> {
     Err(Detour::Fault(Cause::Lacking(name.into())))
-}
-
-/// Where the INT is, if one pushed the frame on top of the stack.
-pub fn caller(cpu: &Cpu) -> Address {
-    return_address(cpu).add(0xFFFE)
-}
-
-/// The number of the INT that led straight to the service at CS:IP, if one did.
-pub fn direct_vector(cpu: &Cpu) -> Option<u8> {
-    let [opcode, vector] = cpu.read_word(caller(cpu)).to_le_bytes();
-    let leads_here = rom::service_at(cpu.position().linear()) == vector.into()
-        || rom::vector(cpu, vector) == cpu.position();
-    (opcode == 0xCD && leads_here).then_some(vector)
-}
-
-/// Where the service at CS:IP will return to.
-fn return_address(cpu: &Cpu) -> Address {
-    rom::read_pointer(cpu, frame(cpu))
-}
-
-fn frame(cpu: &Cpu) -> Address {
-    Address::new(cpu.word(Reg16::SS), cpu.word(Reg16::SP))
 }
 
 /// All that a service can reach.

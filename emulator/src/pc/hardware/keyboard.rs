@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::clock::beats;
-use crate::pc::keys::{Key, Keys, MODIFIER_KEYS, Stroke};
+use crate::pc::keys::{Key, MODIFIER_KEYS};
+use crate::pc::script::{Keys, Stroke};
 
 /// The bit of a scan code that says that the key was let go.
 pub const RELEASED: u8 = 0x80;

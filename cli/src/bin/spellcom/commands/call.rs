@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
-use spellcom::assembler::counted;
-use spellcom::report::bytes_as_list;
-use spellcom::{Flags, Outcome, Reg16};
+use spellcom::assembler::{as_dumped, counted};
+use spellcom::report::{bytes_as_list, hex};
+use spellcom::{Buffer, Flags, Outcome, Reg16};
 
 use crate::guest::step_limit;
 use crate::{files, listings};
@@ -60,12 +60,8 @@ fn flags(outcome: &Outcome) -> impl Iterator<Item = (&'static str, u8)> {
         .map(|(name, flag)| (name, outcome.flags().contains(flag).into()))
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
-}
-
 fn text(bytes: &[u8]) -> String {
-    bytes.iter().map(|&byte| if (0x20..0x7F).contains(&byte) { byte.into() } else { '.' }).collect()
+    bytes.iter().copied().map(as_dumped).collect()
 }
 
 fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
@@ -88,7 +84,7 @@ fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
                 shown,
                 "{title:8} {:04X}  {:47}  {}",
                 usize::from(buffer.offset) + 16 * row,
-                hex(bytes),
+                hex(bytes, " "),
                 text(bytes)
             )?;
         }
@@ -108,13 +104,18 @@ fn as_text(outcome: &Outcome) -> Result<String, std::fmt::Error> {
 
 fn as_json(outcome: &Outcome) -> Value {
     let buffers = outcome.buffers.iter().map(|buffer| {
-        (buffer.register.name().to_owned(), json!({ "offset": buffer.offset, "bytes": buffer.bytes, "hex": hex(&buffer.bytes), "text": text(&buffer.bytes) }))
+        let Buffer { register, offset, bytes } = buffer;
+let shown = json!({ "offset": offset, "bytes": bytes, "hex": hex(bytes, " "), "text": text(bytes) });
+(register.name().to_owned(), shown)
     });
+    let registers =
+        Reg16::ALL.map(|register| (register.name().to_owned(), outcome.word(register).into()));
+    let flags = flags(outcome).map(|(name, state)| (name.to_owned(), state.into()));
     json!({
-        "registers": Reg16::ALL.iter().map(|&register| (register.name().to_owned(), outcome.word(register).into())).collect::<Map<_, _>>(),
+        "registers": Map::from_iter(registers),
         "changed": outcome.changed().map(Reg16::name).collect::<Vec<_>>(),
-        "flags": flags(outcome).map(|(name, state)| (name.to_owned(), state.into())).collect::<Map<_, _>>(),
-        "buffers": buffers.collect::<Map<_, _>>(),
+        "flags": Map::from_iter(flags),
+        "buffers": Map::from_iter(buffers),
         "output": yore::code_pages::CP437.decode(&outcome.output),
         "instructions": outcome.steps,
         "cycles": outcome.cycles,
