@@ -8,8 +8,9 @@ fn main() {
         && is("CARGO_CFG_TARGET_ENV", "gnu")
         && is("PROFILE", "release")
     {
-        println!(
-            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state"
-        );
+        // A wholly static build has the archive already, and this script cannot always tell.
+        let archive =
+            "--allow-multiple-definition,--push-state,--whole-archive,-lgcc_eh,--pop-state";
+        println!("cargo::rustc-link-arg-bins=-Wl,{archive}");
     }
 }
