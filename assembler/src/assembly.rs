@@ -76,6 +76,41 @@ pub struct Annotation<'a> {
     pub prompt: Prompt<'a>,
 }
 
+/// A program that has been read and laid out, with what reading it found.
+pub(crate) struct Draft {
+    pub program: Program,
+    pub layout: Layout,
+    pub report: Report,
+}
+
+impl Draft {
+    pub fn new(
+        listings: &[Arc<Source>],
+        dialect: Option<Dialect>,
+        detail: Detail,
+        includes: &mut dyn Includes,
+    ) -> Draft {
+        let mut report = Report::default();
+        let program = read(listings.to_vec(), dialect, detail, includes, &mut report);
+        Draft { layout: Layout::new(&program, program.dialect), program, report }
+    }
+
+    /// Checks it. If another dialect has to be tried, `redraft` gives it with the detail for that,
+    /// and that is checked afresh: an included file may have changed meanwhile.
+    pub fn check(self, redraft: impl FnOnce(Detail) -> Draft) -> (Program, Checked, Report) {
+        let check = |Draft { program, layout, report }| {
+            let checked = Checked::new(&program, layout, report.clone());
+            (program, checked, report)
+        };
+        match check(self) {
+            (program, checked, _) if checked.may_be_in_other_dialect(&program) => {
+                check(redraft(Detail::Operands))
+            }
+            usual => usual,
+        }
+    }
+}
+
 impl Assembly {
     /// Assembles `listings` as one program. `dialect` is for files that do not state their own.
     pub fn new(
@@ -84,19 +119,8 @@ impl Assembly {
         includes: &mut dyn Includes,
     ) -> Assembly {
         let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
-        let mut attempt = |detail| {
-            let mut report = Report::default();
-            let program = read(listings.clone(), dialect, detail, includes, &mut report);
-            let checked =
-                Checked::new(&program, Layout::new(&program, program.dialect), report.clone());
-            (program, checked, report)
-        };
-        let (program, checked, report) = match attempt(Detail::Bytes) {
-            (program, checked, _) if checked.may_be_in_other_dialect(&program) => {
-                attempt(Detail::Operands)
-            }
-            usual => usual,
-        };
+        let mut draft = |detail| Draft::new(&listings, dialect, detail, includes);
+        let (program, checked, report) = draft(Detail::Bytes).check(draft);
         Assembly::conclude(program, checked, report)
     }
 

@@ -137,3 +137,15 @@ fn renumber_keeps_the_encoding() {
         assert_eq!(renumber(&save(&stale), Dialect::Classic).changes[0].bytes, save(&fresh));
     }
 }
+
+#[test]
+fn an_include_that_is_gone_at_the_second_reading_is_an_error() {
+    // The comment fits another dialect, and trying that reads the program again.
+    let listing = "a 100\n#include \"part\"\nnop ; 140\nand bx,f ; 141\nret ; 144\n";
+    let mut part = Some(Source::new("part", "nop\n".repeat(0x40)));
+    let once = &mut |_: &str, _: &Source| part.take().ok_or("it is gone".to_owned());
+    let renumbered = Renumbered::new(vec![Source::new("main", listing)], None, once);
+    assert!(renumbered.changes.is_empty());
+    let errors = renumbered.assembly.diagnostics();
+    assert!(errors.iter().any(|error| error.message == "it is gone"), "{errors:?}");
+}

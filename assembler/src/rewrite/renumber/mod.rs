@@ -10,12 +10,11 @@ mod text;
 use std::sync::Arc;
 
 use self::plan::Plan;
-use crate::assembly::Assembly;
-use crate::check::{Checked, are_all_right, claims, other_dialect, shows_an_edit, unencodable};
+use crate::assembly::{Assembly, Draft};
+use crate::check::{are_all_right, claims, other_dialect, shows_an_edit, unencodable};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::isa::Dialect;
-use crate::layout::Layout;
-use crate::program::{Detail, read};
+use crate::program::Detail;
 use crate::source::{Includes, Source};
 
 /// What `renumber` made of some listings.
@@ -49,27 +48,24 @@ impl Renumbered {
     ) -> Renumbered {
         let unchanged = |assembly| Renumbered { assembly, changes: Vec::new() };
         let listings: Vec<Arc<Source>> = listings.into_iter().map(Arc::new).collect();
-        let mut attempt = |detail| {
-            let mut report = Report::default();
-            let program = read(listings.clone(), dialect, detail, includes, &mut report);
-            (Layout::new(&program, program.dialect), program, report)
+        let mut draft = |detail| Draft::new(&listings, dialect, detail, includes);
+        let Draft { mut program, mut layout, mut report } = draft(Detail::Addresses);
+        let mut claims = claims(&program, &layout);
+        let is_faulty = |program: &_, layout: &_, report: &Report| {
+            report.errors() > 0 || unencodable(program, layout)
         };
-        let (mut layout, mut program, mut report) = attempt(Detail::Addresses);
-        let claims = claims(&program, &layout);
-        let is_faulty = report.errors() > 0 || unencodable(&program, &layout);
-        if is_faulty || !shows_an_edit(&program, &layout, &claims) {
-            let mut checked = Checked::new(&program, layout, report.clone());
-            if checked.may_be_in_other_dialect(&program) {
-                (checked.layout, program, _) = attempt(Detail::Operands);
-            }
+        if is_faulty(&program, &layout, &report) || !shows_an_edit(&program, &layout, &claims) {
+            let checked;
+            (program, checked, report) = Draft { program, layout, report }.check(draft);
             let is_current = checked.contradictions == 0 && checked.image.short_length.is_none();
-            if is_faulty
+            if is_faulty(&program, &checked.layout, &report)
                 || is_current
                 || !program.is_dialect_stated && other_dialect(&program, &checked).is_some()
             {
                 return unchanged(Assembly::conclude(program, checked, report));
             }
             layout = checked.layout;
+            claims = self::claims(&program, &layout);
         }
         let mut plan = Plan::new(&program, layout, &claims, &mut report);
         if report.errors() > 0 {
