@@ -81,12 +81,8 @@ pub(crate) fn typed_lines(
         );
         Box::new(skipped.help("start such a line with `;`"))
     });
-    let mut lines = listing.lines();
-    let mut next = lines.next();
-    let mut with_next = std::iter::from_fn(
-        #[inline(always)]
-        || Some((std::mem::replace(&mut next, lines.next())?, next)),
-    );
+    let mut lines = listing.lines().peekable();
+    let mut with_next = std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied())));
     let _ = with_next.try_for_each(|(line, next)| {
         let was_refused = next.is_some_and(screen::is_error_mark);
         let is_clean = listing.is_clean || !listing.is_echoed && typography::is_clean(line);

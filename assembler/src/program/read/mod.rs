@@ -41,7 +41,8 @@ pub fn read(
     includes: &mut dyn Includes,
     report: &mut Report,
 ) -> Program {
-    let stated = listings.iter().find_map(|listing| stated_dialect(listing)).or(dialect);
+    let own: Vec<_> = listings.iter().map(|listing| stated_dialect(listing)).collect();
+    let stated = own.iter().find_map(|own| *own).or(dialect);
     let program = Program {
         dialect: stated.unwrap_or_default(),
         is_dialect_stated: stated.is_some(),
@@ -60,10 +61,11 @@ pub fn read(
     };
     let listings: Vec<_> = listings
         .into_iter()
-        .filter(|listing| reader.seen.insert(listing.identity().to_owned(), None).is_none())
+        .zip(own)
+        .filter(|(listing, _)| reader.seen.insert(listing.identity().to_owned(), None).is_none())
         .collect();
-    for listing in listings {
-        reader.file(listing, None);
+    for (listing, dialect) in listings {
+        reader.file(listing, dialect, None);
     }
     let Reader { mut program, has_given_up, .. } = reader;
     if has_given_up {
@@ -131,8 +133,9 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads a listing, or the file that the `#include` at `included_at` names.
-    fn file(&mut self, source: Arc<Source>, included_at: Option<Span>) {
+    /// Reads a listing, or the file that the `#include` at `included_at` names. `dialect` is
+    /// what the file itself states.
+    fn file(&mut self, source: Arc<Source>, dialect: Option<Dialect>, included_at: Option<Span>) {
         self.text_len += source.saved_len();
         if let Err(reason) = check_text(&source, self.text_len) {
             return self.give_up(Diagnostic::error(included_at, reason));
@@ -143,7 +146,7 @@ impl Reader<'_> {
         let is_included = included_at.is_some();
         self.program.files.push(File {
             is_included,
-            dialect: stated_dialect(&source),
+            dialect,
             statements: first..first,
             is_numbered: false,
         });
@@ -188,7 +191,8 @@ impl Reader<'_> {
             )),
             true => {
                 self.depth += 1;
-                self.file(Arc::new(source), Some(span));
+                let dialect = stated_dialect(&source);
+                self.file(Arc::new(source), dialect, Some(span));
                 self.depth -= 1;
             }
         }

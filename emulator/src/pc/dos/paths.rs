@@ -4,6 +4,7 @@ use super::DosError;
 use super::drive::{Drive, Entry, Place, last_part, path_text};
 use super::handles::Device;
 use super::name::{DRIVE_C, Name, is_valid_drive};
+use super::parse::FcbName;
 use crate::cpu::Reg8::{AL, CL, DL};
 use crate::cpu::Reg16::{self, CX, DI, DS, DX, ES, SI};
 use crate::pc::service::{Call, Outcome};
@@ -27,7 +28,7 @@ impl Search {
 
     pub fn from_bytes(bytes: &[u8]) -> Search {
         let long = |at: usize| u32::from_le_bytes(std::array::from_fn(|index| bytes[at + index]));
-        let name = Name(std::array::from_fn(|index| bytes[1 + index]));
+        let name = FcbName::from_bytes(bytes).name;
         Search {
             pattern: Place { folder: long(17) as usize, name },
             attributes: bytes[12],
@@ -38,8 +39,7 @@ impl Search {
     pub fn bytes(&self) -> Vec<u8> {
         let folder = self.pattern.folder as u32;
         [
-            &[DRIVE_C][..],
-            &self.pattern.name.0,
+            &FcbName { drive: DRIVE_C, name: self.pattern.name }.bytes()[..],
             &[self.attributes],
             &self.position.to_le_bytes(),
             &folder.to_le_bytes(),

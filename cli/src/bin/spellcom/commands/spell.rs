@@ -5,11 +5,10 @@ use std::process::ExitCode;
 
 use spellcom::Build;
 
-use crate::{files, messages};
+use crate::{files, listings};
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    let program = Build::new().library(spellcom_dos::SPELL).build()?;
-    messages::show(&program.warnings());
+    let program = listings::finish(Build::new().library(spellcom_dos::SPELL))?;
     files::replace(Path::new("SPELL.COM"), program.bytes())?;
     // Someone who came by `cargo run` has no `spellcom` on their path yet.
     let command = if std::env::var_os("CARGO").is_some() { "cargo run --" } else { "spellcom" };
